@@ -25,6 +25,11 @@ export interface Goal {
   readonly afterRescheduling: boolean;
 }
 
+/** `survive.zone` or `recover.node`, as in its annotation. A workload has one goal of each at most. */
+export function goalKey({ outage, afterRescheduling }: Omit<Goal, 'replicas'>): string {
+  return `${afterRescheduling ? 'recover' : 'survive'}.${outage}`;
+}
+
 export interface Acknowledgement {
   readonly rule: RuleId;
   readonly reason: string;

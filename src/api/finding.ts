@@ -62,6 +62,13 @@ export interface Finding {
   /** How much it matters. */
   readonly severity: Severity;
 
+  /**
+   * Identifies it from one check, and one release, to the next. It is made from the rule and what the finding is about,
+   * and does not move with lines, wording, counts or severity.
+   * @default - every finding in a report has one
+   */
+  readonly fingerprint?: string;
+
   /** What is wrong. The wording may change between releases. */
   readonly message: string;
 

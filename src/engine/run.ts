@@ -13,6 +13,7 @@ import { CheckOptions } from '../api/options';
 import { PlacementReport } from '../api/report';
 import { objectIdOf } from '../input/inventory';
 import { unlessEmpty } from '../kube/collections';
+import { withFingerprints } from '../rules/fingerprint';
 import { isError, toFinding } from '../rules/judgement';
 
 /** What the library's own callers may add to a check. */
@@ -30,18 +31,20 @@ export function runCheck(
   const { analysis, judged } = checked;
   if (judged.some(isError)) onProgress?.('trying fixes');
   const advice = advise(checked);
-  const findings = judged.map((each): Finding => {
-    const { fix, hints } = advice.get(each) ?? { hints: each.hints };
+  const defaultNamespace = options.defaultNamespace || 'default';
+  const findings = withFingerprints(judged, objects, defaultNamespace).map((each, at): Finding => {
+    const { fix, hints } = advice.get(judged[at]) ?? { hints: each.hints };
     const context = { objects, origins: options.origins, index: each.index };
     return {
       ...toFinding(each, options),
+      fingerprint: each.fingerprint,
       hints: unlessEmpty(hints),
       fix: fix && {
         description: describeSteps(fix.steps, context, phrase),
         outcome: fix.outcome,
         changes: changesOf(fix).map((change) => ({
           ...change,
-          objectId: objectIdOf(objects[change.objectIndex], options.defaultNamespace || 'default'),
+          objectId: objectIdOf(objects[change.objectIndex], defaultNamespace),
         })),
       },
     };

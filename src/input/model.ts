@@ -185,10 +185,10 @@ function describeCluster(objects: readonly unknown[], remarks: Remarks): Cluster
   for (const { name, fault, source, assumptions = [] } of cluster.pools) {
     if (fault) {
       const message = `Karpenter would not take pool ${name}: ${fault.field}: ${fault.message}`;
-      remarks.invalid.push({ index: source?.index, field: fault.field, message });
+      remarks.invalid.push({ index: source?.index, field: fault.field, aspect: name, message });
     }
     for (const assumption of assumptions) {
-      remarks.unverified.push({ index: source?.index, message: `Pool ${name}: ${assumption}` });
+      remarks.unverified.push({ index: source?.index, aspect: name, message: `Pool ${name}: ${assumption}` });
     }
   }
   return cluster;

@@ -5,6 +5,8 @@ export interface Remark {
   /** The name of the part that it is about, where the object has several. */
   readonly partName?: string;
   readonly field?: string;
+  /** What tells it from like remarks on the same object, if `field` does not. */
+  readonly aspect?: string;
   readonly message: string;
 }
 

@@ -40,7 +40,7 @@ export function formatSarif(report: PlacementReport, options: SarifOptions): str
 }
 
 function resultOf(finding: Finding, { root, defaultFile }: SarifOptions): object {
-  const { rule, severity, workload, constructPath, file = defaultFile, line = 1 } = finding;
+  const { rule, severity, fingerprint, workload, constructPath, file = defaultFile, line = 1 } = finding;
   const subject = workload ? `${printable(describeWorkload(workload))}: ` : '';
   const logicalLocations = [workload, constructPath]
     .filter(Boolean)
@@ -55,6 +55,7 @@ function resultOf(finding: Finding, { root, defaultFile }: SarifOptions): object
     level: LEVELS[severity],
     message: { text: literal(subject + findingBody(finding).join('\n')) },
     locations: [location],
+    ...(fingerprint && { partialFingerprints: { 'cdk8s-placement/v1': fingerprint } }),
   };
 }
 

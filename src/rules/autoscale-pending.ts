@@ -32,6 +32,7 @@ function together({ workloads, maxReplicas, placed, diagnosis, nodesNeeded }: Cr
   const pool = diagnosis.pools[0]?.pool;
   return {
     workload: workloads[0],
+    cause: `pool ${pool}`,
     message: [
       `The autoscalers of ${listed(workloads.map(({ id }) => id).sort())} each fit alone.`,
       `With every autoscaler at its maximum, ${placed} of their ${maxReplicas} replicas land.`,

@@ -37,14 +37,22 @@ function blockedForGood({ model, outcomes, simulation }: Analysis): Observation[
   const reported = new Set<string>();
   return outcomes.flatMap(({ workload, set, shortage }) => {
     if (!set || shortage || workload.transient || isDaemon(workload)) return [];
-    const refusal = set.running
-      .slice(0, set.hasLikePods ? 1 : undefined)
-      .map((pod) => budgets.refusal(pod))
-      .find(Boolean);
+    const held = set.running.slice(0, set.hasLikePods ? 1 : undefined).find((pod) => budgets.refusal(pod));
+    const refusal = held && budgets.refusal(held);
     if (!refusal || reported.has(`${workload.namespace} ${refusal}`)) return [];
     reported.add(`${workload.namespace} ${refusal}`);
+    const cause = budgets
+      .on(held)
+      .map(({ namespace, name }) => `${namespace}/${name}`)
+      .sort()
+      .join(' ');
     return [
-      { workload, message: `No drain can evict its pods, even with all of them running. ${refusal}`, hints: [ADVICE] },
+      {
+        workload,
+        cause,
+        message: `No drain can evict its pods, even with all of them running. ${refusal}`,
+        hints: [ADVICE],
+      },
     ];
   });
 }

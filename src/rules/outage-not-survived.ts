@@ -2,6 +2,7 @@ import { Observation, Rule } from './rule';
 import { isStranded, onceItHappens } from './shared/scenario';
 import { SNAPSHOT_CAVEAT } from './shared/shortages';
 import { Analysis, Outcome } from '../analysis/analysis';
+import { goalKey } from '../analysis/annotations';
 import { GoalOutcome } from '../analysis/survival';
 import { leastDomains } from '../analysis/survival/concentration';
 import { isKarpenters, OUTAGE_KEYS, reachableDomains } from '../analysis/survival/reach';
@@ -23,7 +24,7 @@ export const outageNotSurvived: Rule = {
         outcome.goals!.flatMap((goal) =>
           observe(outcome, goal)
             .flatMap((found) => givenEvent(found, outcome, goal, analysis))
-            .map((found) => ({ ...found, hints: hintsOn(outcome, goal, analysis) })),
+            .map((found) => ({ ...found, aspect: goalKey(goal.goal), hints: hintsOn(outcome, goal, analysis) })),
         ),
       ),
 };

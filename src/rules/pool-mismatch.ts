@@ -22,7 +22,7 @@ export const poolMismatch: Rule = {
         : names.length > 0
           ? [meant ? `Did you mean ${meant}?` : `The cluster's pools are ${listed(names, 10)}.`]
           : [];
-      return { workload, message, hints };
+      return { workload, cause: `${named.intent} ${named.name}`, message, hints };
     });
   },
 };

@@ -13,6 +13,10 @@ export interface Observation {
   /** With `index`: the name of the part, where the object has several. */
   readonly partName?: string;
   readonly field?: string;
+  /** For its fingerprint: what tells it from the rule's other findings on the same workload or object. */
+  readonly aspect?: string;
+  /** For its fingerprint: what it is really about, if it is reported on just one of the workloads that share that. */
+  readonly cause?: string;
   /** Set where this case is less, or more, certain than the rule's default says. */
   readonly severity?: Severity;
   readonly pools?: PoolNote[];

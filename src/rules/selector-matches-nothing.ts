@@ -80,6 +80,15 @@ function areAlike(left: string, right: string): boolean {
   );
 }
 
+function selectorKey({ labelSelector = {} }: PodTerm): string {
+  const parts = requirementsOf(labelSelector).map(({ key, operator, values = [] }) => [
+    key,
+    operator,
+    ...[...values].sort(),
+  ]);
+  return parts.sort().join(' ');
+}
+
 function describe({ term, purpose, field }: PlacedTerm, workload: Workload): Observation {
   const { namespaces, namespaceSelector } = queryOf(term, workload);
   const where = namespaceSelector ? 'the namespaces that it selects' : `namespace ${namespaces.join(' or ')}`;
@@ -91,6 +100,7 @@ function describe({ term, purpose, field }: PlacedTerm, workload: Workload): Obs
   const labels = formatLabels(workload.part.template.metadata?.labels ?? {});
   return {
     workload,
+    aspect: selectorKey(term),
     field: podField(workload, term.labelSelector ? `${field}.labelSelector` : field),
     message: `Its ${purpose} ${fault}. It has no effect.`,
     hints:

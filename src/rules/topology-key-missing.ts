@@ -28,6 +28,7 @@ export const topologyKeyMissing: Rule = {
         return [
           {
             workload,
+            aspect: key,
             field: podField(workload, `${field}.topologyKey`),
             message: `Its ${purpose} goes by the label ${key}, which is missing from ${describeNodes(unlabelled)}. ${barring ? 'Its pods cannot land there.' : 'It has no effect there.'}`,
             hints: [adviceOn(key) || advise(key, kinds)],

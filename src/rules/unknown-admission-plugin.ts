@@ -16,6 +16,7 @@ export const unknownAdmissionPlugin: Rule = {
         };
         return {
           index: inventory.entries.find(({ object }) => declares(object))?.index,
+          cause: String(name),
           message: `Kubernetes has no admission plugin ${JSON.stringify(name)}, so the check goes on without it.`,
           hints: [`The nearest known name is ${nearest(String(name), ADMISSION_PLUGINS, Infinity)}.`],
         };

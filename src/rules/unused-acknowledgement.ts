@@ -20,6 +20,7 @@ export function unusedAcknowledgements({ byIndex }: Annotations, used: ReadonlyS
         },
       ]) => ({
         index,
+        cause: `${rule} ${reason}`,
         field: annotationField(key),
         message: `${rule} is acknowledged (${JSON.stringify(reason)}), but there is no such finding. Remove the acknowledgement.`,
       }),

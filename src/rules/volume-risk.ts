@@ -77,6 +77,7 @@ function boundBlindly(storageClass: StorageClass, all: readonly Use[], analysis:
   const [workload, ...others] = new Set(uses.map(({ outcome }) => outcome.workload));
   return {
     workload,
+    cause: `StorageClass/${storageClass.metadata?.name}`,
     field: fieldOf(uses[0]),
     message:
       `The StorageClass ${storageClass.metadata?.name} binds Immediate: the disk for claim ${uses[0].claimName} is made ` +

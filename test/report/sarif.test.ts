@@ -51,6 +51,12 @@ test('a result has its rule, level, file, line, workload and fix', () => {
   });
 });
 
+test('a result carries its fingerprint', () => {
+  expect(runOf(finding({ fingerprint: '0123456789abcdef' })).results[0].partialFingerprints).toEqual({
+    'cdk8s-placement/v1': '0123456789abcdef',
+  });
+});
+
 test.each([
   ['./k8s/a.yaml', 'k8s/a.yaml'],
   ['/repo/my app/a#1.yaml', 'my%20app/a%231.yaml'],
