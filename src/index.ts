@@ -14,6 +14,7 @@ export {
   ZoneUsage,
 } from './api/report';
 export { PodEvent, PodFate, ScenarioReport } from './api/scenario-report';
+export { PoolSize, SizedNode, SizeReport, WitnessStep, WorkloadSize } from './api/size-report';
 export { PlacementCheck } from './engine/placement-check';
 export { Cluster } from './constructs/cluster';
 export { CheckMode, ClusterProps, Platform, ReportOptions } from './constructs/cluster-props';

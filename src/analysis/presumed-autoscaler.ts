@@ -20,7 +20,7 @@ export function blockedUnderClusterAutoscaler(
   const doubted = new Set(model.cluster.pools.filter(isInDoubt).map(({ name }) => name));
   if (doubted.size === 0) return [];
   const standing = groupBy(model.nodes, ({ group }) => group);
-  if (!groups.some(({ name, peak }) => doubted.has(name) && peak > (standing.get(name)?.length ?? 0))) return [];
+  if (!groups.some(({ name, peak }) => doubted.has(name) && peak.length > (standing.get(name)?.length ?? 0))) return [];
 
   const presumed = arrive(
     withPools(model, (pool) => (isInDoubt(pool) ? { ...pool, autoscaler: 'cluster-autoscaler' } : pool)),

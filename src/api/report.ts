@@ -174,6 +174,24 @@ export interface PoolReport {
    * @default - unbounded, bounded by resource limits, or unknown
    */
   readonly maxNodes?: number;
+
+  /**
+   * An estimate of what its nodes at rest cost an hour, in US dollars.
+   * @default - one of them has no price
+   */
+  readonly hourlyCost?: number;
+
+  /**
+   * The same for its nodes at peak.
+   * @default - one of them has no price
+   */
+  readonly peakHourlyCost?: number;
+
+  /**
+   * Where its prices come from, such as `on-demand list price for Linux in us-east-1 on 2026-07-20`.
+   * @default - it has no cost
+   */
+  readonly priceSource?: string;
 }
 
 /** Pods that take room without being in the input: the platform's own, or a cluster's `systemPods`. */

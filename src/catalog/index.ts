@@ -26,4 +26,5 @@ export {
   PLATFORMS,
   ZONE_ID_LABEL,
 } from './platforms';
+export { type ListPrice, listPriceOf } from './prices';
 export { shortResources } from './shortfall';

@@ -31,7 +31,7 @@ export function machineTypesOf(cloud: Cloud): MachineType[] {
 }
 
 /** The clouds spell their names differently enough that one table is all that a name needs. */
-function cloudOfName(name: string): Cloud {
+export function cloudOfName(name: string): Cloud {
   if (/^standard_/i.test(name)) return 'azure';
   return name.includes('.') ? 'aws' : 'gcp';
 }

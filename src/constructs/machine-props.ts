@@ -59,6 +59,12 @@ export interface MachineOptions {
    * @default - none
    */
   readonly resources?: Record<string, string>;
+
+  /**
+   * What it costs an hour, in US dollars. It goes into estimates of cost, and changes no verdict.
+   * @default - the on-demand list price of a named machine of EC2 or Compute Engine, else unknown
+   */
+  readonly hourlyPrice?: number;
 }
 
 /** Props for `Machine.sized`. */

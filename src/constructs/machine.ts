@@ -1,6 +1,6 @@
 import { GpuOffer, gpuOffersOf, GpuResource } from './gpus';
 import { Architecture, MachineOptions, SizedMachineProps } from './machine-props';
-import { blame, checkCount, checkKnown, checkNotEmpty, refuse } from './props';
+import { blame, checkCount, checkKnown, checkNotEmpty, refuse, show } from './props';
 import { bytesOf, checkExtendedResource, checkResources, MIB, milliCpuOf } from './quantities';
 import { describeMachine, machineTypeNamed } from '../catalog';
 import { MachineDescription } from '../input/cluster/description';
@@ -102,8 +102,13 @@ function withOptions(place: string, options: MachineOptions, base: MachineDescri
     'pods',
     'ephemeral-storage',
   ]);
+  const { hourlyPrice } = options;
+  if (hourlyPrice !== undefined && !(Number.isFinite(hourlyPrice) && hourlyPrice >= 0)) {
+    refuse(place, `hourlyPrice must be a number of US dollars, 0 or more, not ${show(hourlyPrice)}`);
+  }
   const machine = {
     ...base,
+    ...(hourlyPrice !== undefined && { hourlyPrice }),
     allocatable: { ...base.allocatable, ...resources },
     capacity: { ...base.capacity, ...resources },
   };

@@ -1,3 +1,4 @@
+import { Pricing } from './cost';
 import { PoolReport, SystemPodReport, ZoneUsage } from '../api/report';
 import { PlatformPod, systemPodId } from '../catalog';
 import { requestedBy } from '../input/platform/system-pods';
@@ -8,16 +9,23 @@ import { Labels } from '../kube/types';
 import { NodeInfo } from '../scheduler/node-info';
 import { Simulation } from '../simulation/simulation';
 
-export function reportPools({ groups, cluster, model }: Simulation): PoolReport[] {
-  return groups.map(({ name, recipe, nodes, peak }) => {
+export function reportPools(simulation: Simulation): PoolReport[] {
+  const { groups, cluster, model } = simulation;
+  const pricing = new Pricing(simulation);
+  return groups.map((group) => {
+    const { name, recipe, nodes, peak } = group;
     const members = [...nodes];
+    const [cost, peakCost] = [members, peak].map((some) => pricing.costOf(group, some));
     const maxNodes = recipe ? recipe.maxNodes : members.length;
     return {
       name,
       labels: recipe ? { ...sharedLabels(recipe.machines), ...recipe.labels } : sharedLabels(members),
       taints: (recipe ?? members[0]).taints.map(formatTaint),
       nodes: members.length,
-      peakNodes: peak,
+      peakNodes: peak.length,
+      hourlyCost: cost?.hourly,
+      peakHourlyCost: peakCost?.hourly,
+      priceSource: (peakCost ?? cost)?.source,
       zones: sortedBy(
         groupBy(members, ({ zone }) => zone),
         ([zone]) => [zone ?? ''],

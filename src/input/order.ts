@@ -56,7 +56,8 @@ export function orderOf({ workloads, nodes, pools, inventory, storage, budgets }
         sizes: [minNodes, maxNodes, weight, machines.length],
         limits,
         growth: [autoscaler, groupTemplate, minValues],
-        machine: machines[0],
+        // A price changes no verdict, so it breaks no tie.
+        machine: { ...machines[0], hourlyPrice: undefined },
       }),
     ),
     nodes: ranking.add(nodes, ({ name, group, labels, taints, unschedulable, allocatable, index }) => ({

@@ -64,6 +64,24 @@ export function sizeOf({ nodes, peakNodes, maxNodes }: PoolReport): string {
   return `${counted(nodes, 'node')} at rest, ${peakNodes} at peak${maxNodes === undefined ? '' : `, at most ${maxNodes}`}`;
 }
 
+/** To the cent, or to two digits where that would show nothing. */
+export function dollars(amount: number): string {
+  return `$${amount > 0 && amount < 0.1 ? Number(amount.toPrecision(2)) : amount.toFixed(2)}`;
+}
+
+/** Undefined if the pool has no price. */
+export function costOf({ hourlyCost, peakHourlyCost }: PoolReport): string | undefined {
+  if (hourlyCost === undefined) return undefined;
+  const atPeak = peakHourlyCost === undefined ? 'unknown' : dollars(peakHourlyCost);
+  return `${dollars(hourlyCost)}/h${peakHourlyCost === hourlyCost ? '' : `, ${atPeak} at peak`}`;
+}
+
+/** The sentence under a table of costs. Empty if no pool has a price. */
+export function describePrices(pools: readonly { readonly priceSource?: string }[]): string {
+  const sources = new Set(pools.flatMap(({ priceSource }) => priceSource?.split('; ') ?? []));
+  return sources.size === 0 ? '' : `Costs are estimates in US dollars, from: ${[...sources].join('; ')}.`;
+}
+
 /** The share of a resource that pods request, in percent; undefined if the nodes offer none. */
 export function percentRequested(zones: readonly ZoneUsage[], resource: string): number | undefined {
   const total = (key: 'requested' | 'allocatable'): number => sum(zones, (zone) => own(zone[key], resource) ?? 0);

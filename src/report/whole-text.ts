@@ -1,4 +1,6 @@
 import {
+  costOf,
+  describePrices,
   describeScenario,
   goalRows,
   isAllPlaced,
@@ -31,7 +33,7 @@ export function formatReport(report: PlacementReport, options: TextOptions = {})
   return [
     section(workloadRows(report.workloads)),
     section(systemPodRows(report.systemPods ?? [])),
-    section(poolRows(report.pools)),
+    [section(poolRows(report.pools)), describePrices(report.pools)].filter(Boolean).join('\n'),
     section(goalRows(report.workloads)),
     scenario &&
       `${paint('bold', `Scenario: ${describeScenario(scenario)}`, options)}\n${section(timelineRows(scenario), Infinity) || 'No pod is touched.'}`,
@@ -68,13 +70,15 @@ function poolRows(pools: readonly PoolReport[]): Rows {
     const percent = percentRequested(zones, resource);
     return percent === undefined ? '-' : `${percent}%`;
   };
+  const isPriced = pools.some(costOf);
   return {
-    header: ['Pool', 'Size', 'CPU', 'Memory', 'Taints'],
+    header: ['Pool', 'Size', 'CPU', 'Memory', ...(isPriced ? ['Estimated cost'] : []), 'Taints'],
     rows: pools.map((pool) => [
       pool.name,
       sizeOf(pool),
       requested(pool, 'cpu'),
       requested(pool, 'memory'),
+      ...(isPriced ? [costOf(pool) ?? 'no price'] : []),
       pool.taints.join(', ') || '-',
     ]),
   };

@@ -39,8 +39,8 @@ export interface NodeRecipe {
 export class NodeGroup {
   public readonly nodes = new Set<NodeInfo>();
   public readonly nodesByZone = new Map<string | undefined, number>();
-  /** The most nodes that it has been seen to need. */
-  public peak = 0;
+  /** Its nodes at the moment when it had the most. */
+  public peak: readonly NodeInfo[] = [];
   private readonly capacityInUse: ResourceVector = [];
 
   constructor(

@@ -142,9 +142,9 @@ export class Simulation {
     return this.mode.during({ hurries: true }, () => this.cluster.journal.tentatively(work));
   }
 
-  /** Notes how many nodes each pool has now, if that is the most so far. */
+  /** Notes the nodes that each pool has now, if they are the most so far. */
   public notePeak(): void {
-    for (const group of this.groups) group.peak = Math.max(group.peak, group.nodes.size);
+    for (const group of this.groups) if (group.nodes.size > group.peak.length) group.peak = [...group.nodes];
   }
 
   private scheduleUpTo(set: PodSet, count: number): boolean {

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { parseAws } from '../../scripts/machine-sources/aws';
 import { parseAzure } from '../../scripts/machine-sources/azure';
 import { parseGcp } from '../../scripts/machine-sources/gcp';
+import { parseAwsPrices } from '../../scripts/machine-sources/prices';
 import { machineTypeNamed } from '../../src/catalog';
 import { formatRow } from '../../src/catalog/table-format';
 import { folder } from '../input/files/scratch';
@@ -73,4 +74,27 @@ test('the script writes nothing if one source is not what it should be', () => {
   );
   expect([status, readdirSync(out)]).toEqual([2, []]);
   expect(stderr).toContain('other.md lists no machines');
+});
+
+test("Karpenter's price map gives one region's prices, with their date", () => {
+  const source = `// generated at 2026-01-02T03:04:05Z for us-east-1
+var Prices = map[string]map[string]float64{
+\t"us-east-1": {\n\t\t"a1.large": 0.051000, "m5.large": 0.096000,\n\t},
+\t"eu-west-1": {\n\t\t"a1.large": 9.000000,\n\t},
+}`;
+  const prices = Object.entries({ 'a1.large': 0.051, 'm5.large': 0.096 });
+  expect(parseAwsPrices(source)).toEqual({ region: 'us-east-1', date: '2026-01-02', prices });
+});
+
+test('a machine that the reference region lacks is left out of the price table', () => {
+  const instance = {
+    'e2-small': { cost: { 'us-central1': { hour: 0.016752855 } } },
+    'z9-huge': { cost: { 'asia-east1': { hour: 3 } } },
+  };
+  const [out, checkout] = [
+    folder(),
+    folder({ 'pricing.yml': JSON.stringify({ about: { timestamp: 86400 }, compute: { instance } }) }),
+  ];
+  expect(refresh('--gcp-prices', checkout, '--out', out).status).toBe(0);
+  expect(readFileSync(join(out, 'gcp-prices.ts'), 'utf8')).toMatch(/DATE = '1970-01-02';\n.*\ne2-small 0.01675\n`/);
 });

@@ -54,6 +54,8 @@ export interface MachineDescription {
   readonly allocatable: ResourceList;
   /** The nominal size, which counts against a pool's limits. Defaults to `allocatable`. */
   readonly capacity?: ResourceList;
+  /** In US dollars, where the user gives one. It is only ever reported. */
+  readonly hourlyPrice?: number;
 }
 
 /**

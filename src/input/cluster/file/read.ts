@@ -169,19 +169,29 @@ function readMachines(pool: Field, poolLabels: Labels): Pick<PoolDescription, 'm
 }
 
 function readMachine(machine: Field, poolLabels: Labels): MachineDescription {
-  const name = machine.only(['name', 'labels', 'allocatable', 'capacity']).at('name');
+  const name = machine.only(['name', 'labels', 'allocatable', 'capacity', 'hourlyPrice']).at('name');
   const labels = machine.at('labels').labels();
   const capacity = machine.at('capacity').optional?.resources();
   const allocatable = machine.at('allocatable').optional?.resources();
+  const hourlyPrice = readPrice(machine.at('hourlyPrice'));
   if (allocatable === undefined) {
     if (!name.optional) machine.refuse('must have a name from the catalog, or allocatable');
     const named = describeMachine(name.blame(() => machineTypeNamed(name.string(), 'give its allocatable')));
-    return { ...named, labels: { ...named.labels, ...labels }, capacity: capacity ?? named.capacity };
+    return { ...named, labels: { ...named.labels, ...labels }, capacity: capacity ?? named.capacity, hourlyPrice };
   }
   return {
     name: name.optional?.string(),
     labels: Object.hasOwn(poolLabels, ARCH_LABEL) ? labels : { [ARCH_LABEL]: 'amd64', ...labels },
     allocatable: { ...allocatable, pods: allocatable.pods ?? DEFAULT_PODS },
     capacity,
+    hourlyPrice,
   };
+}
+
+function readPrice(field: Field): number | undefined {
+  const { value } = field;
+  if (!field.optional) return undefined;
+  return typeof value === 'number' && value >= 0 && value < Infinity
+    ? value
+    : field.mustBe('a number of US dollars, 0 or more, such as 0.384');
 }

@@ -59,6 +59,6 @@ function poolEntry(pool: PoolDescription, clusterZones: readonly string[]): obje
   };
 }
 
-function machineEntry({ name, labels, allocatable, capacity }: MachineDescription): object {
-  return { name, labels: unlessEmpty(labels), allocatable, capacity };
+function machineEntry({ name, labels, allocatable, capacity, hourlyPrice }: MachineDescription): object {
+  return { name, labels: unlessEmpty(labels), allocatable, capacity, hourlyPrice };
 }
