@@ -202,6 +202,12 @@ export interface CheckOptions {
   readonly kubernetesVersion?: string;
 
   /**
+   * Feature gates that are not at their defaults, such as `{ GenericWorkload: true }`.
+   * @default - those of a cluster file, and those that objects from a cluster show to be on
+   */
+  readonly featureGates?: Record<string, boolean>;
+
+  /**
    * Admission plugins that are on beyond the defaults, such as `ExtendedResourceToleration`.
    * @default - those of a cluster file or of the Nodes' platform, else none
    */

@@ -40,6 +40,7 @@ export const RULES = {
   'node-name-pin': { severity: WARNING, summary: "A controller's template bypasses the scheduler" },
   'pool-mismatch': { severity: WARNING, summary: 'An intent names a pool that the cluster lacks, or has otherwise' },
   'unknown-admission-plugin': { severity: WARNING, summary: 'Kubernetes has no admission plugin of that name' },
+  'ignored-feature-gate': { severity: WARNING, summary: 'This Kubernetes version cannot have a feature gate set so' },
   'mixed-platform': { severity: WARNING, summary: 'It can land on more than one OS or architecture and names none' },
   'suspicious-quantity': { severity: WARNING, summary: 'A quantity is probably in the wrong unit' },
   'volume-risk': { severity: WARNING, summary: 'A volume can end up where its pod cannot follow' },

@@ -10,6 +10,11 @@ export const CHECK_FLAGS: FlagSpecs = {
     value: 'VERSION',
     help: 'The version to model, 1.28 or later. Default: that of the cluster file or the Nodes',
   },
+  'feature-gates': {
+    value: 'NAME=true|false',
+    repeatable: true,
+    help: 'Feature gates that are not at their defaults, with commas between, as kube-apiserver takes them',
+  },
   namespace: { value: 'NAME', short: 'n', help: 'The namespace of objects that name none. Default: default' },
   'admission-plugin': {
     value: 'NAME',
@@ -33,11 +38,22 @@ export function checkOptionsFrom(flags: Flags): CheckOptions {
     partial: !flags.has('no-partial'),
     platformPods: flags.has('no-platform-pods') ? false : undefined,
     kubernetesVersion: flags.value('kubernetes-version'),
+    featureGates: parseFeatureGates(flags.values('feature-gates') ?? []),
     defaultNamespace: flags.value('namespace'),
     admissionPlugins: flags.values('admission-plugin')?.flatMap((names) => names.split(',')),
     workloadKinds: flags.values('workload-kind')?.map(parseWorkloadKind),
     severities: Object.fromEntries(flags.values('severity')?.map(parseSeverity) ?? []),
   };
+}
+
+function parseFeatureGates(lists: readonly string[]): Record<string, boolean> | undefined {
+  const settings = lists.flatMap((list) => list.split(',')).filter((text) => text.trim() !== '');
+  const entries = settings.map((text) => {
+    const [, name, value] = /^\s*([^=\s]+)\s*=\s*(true|false)\s*$/i.exec(text) ?? [];
+    if (!name) throw new InputError(`--feature-gates takes ${CHECK_FLAGS['feature-gates'].value}, not "${text}".`);
+    return [name, value.toLowerCase() === 'true'];
+  });
+  return unlessEmpty(Object.fromEntries(entries));
 }
 
 function parseWorkloadKind(text: string): WorkloadKind {

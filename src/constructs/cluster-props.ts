@@ -67,6 +67,12 @@ export interface ClusterProps {
   readonly kubernetesVersion?: string;
 
   /**
+   * Feature gates that are not at their defaults, such as `{ GenericWorkload: true }`.
+   * @default - those in `files`
+   */
+  readonly featureGates?: Record<string, boolean>;
+
+  /**
    * Admission plugins that are on beyond the defaults and the platform's, such as `ExtendedResourceToleration`.
    * @default - none
    */

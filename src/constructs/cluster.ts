@@ -21,6 +21,7 @@ import { PLATFORMS } from '../catalog';
 import { runCheck } from '../engine/run';
 import { readWholeCluster, toClusterFile, writeClusterFile } from '../input/cluster';
 import { ClusterDescription } from '../input/cluster/description';
+import { featureGatesProblem } from '../kube/feature-gates';
 import { dnsLabelProblem } from '../kube/names';
 import { parseVersion } from '../kube/version';
 import { constructPhrasing } from '../report/construct-fixes';
@@ -80,6 +81,8 @@ export class Cluster extends Construct {
     if (version !== undefined) {
       blame(this, () => parseVersion(checkText(this, 'kubernetesVersion', version, () => undefined)));
     }
+    const gatesProblem = featureGatesProblem(props.featureGates);
+    if (gatesProblem) refuse(this, gatesProblem);
     checkList(this, 'admissionPlugins', props.admissionPlugins).forEach((plugin) =>
       checkName(this, 'admission plugin', plugin),
     );
@@ -223,6 +226,7 @@ export class Cluster extends Construct {
       name: this.node.id,
       zones: this.props.zones ?? [],
       kubernetesVersion: this.props.kubernetesVersion,
+      featureGates: this.props.featureGates,
       platform: preset?.cloud && this.platform,
       platformPods: this.props.platformPods,
       systemPods: this.systemPods,

@@ -5,6 +5,7 @@ import { compareText, groupBy, memo } from '../kube/collections';
 import { KUEUE_GROUP } from '../kube/kueue';
 import { kindMeant } from '../kube/misspelt-kind';
 import { groupKindOf, valueAt } from '../kube/objects';
+import { GateName, Release } from '../kube/releases';
 import { KubeObject } from '../kube/types';
 import { KindAdapter } from '../workloads/adapter';
 import { isOperatorKind, Reading, readingOf, versionProblem } from '../workloads/registry';
@@ -29,11 +30,19 @@ export interface Entry<T extends KubeObject = KubeObject> {
   readonly podsRejected: boolean;
 }
 
-export interface InventoryOptions {
-  readonly minor: number;
+export interface InventoryOptions extends Release {
   readonly defaultNamespace: string;
   /** By kind and API group. */
   readonly describedKinds: ReadonlyMap<string, KindAdapter>;
+}
+
+/** An object before it is judged. Those from a cluster are read first, since they show which gates the others meet. */
+interface Arrival {
+  readonly raw: unknown;
+  readonly index: number;
+  readonly reading?: Reading;
+  /** What a cluster holds, if it was read from one. */
+  readonly stored?: KubeObject;
 }
 
 const CLUSTER_SCOPED = new Set([
@@ -50,13 +59,25 @@ const CLUSTER_SCOPED = new Set([
 /** The input's objects by kind: decoded, each once, and in an order that does not depend on the input's. */
 export class Inventory {
   public readonly entries: readonly Entry[];
+  /** With the gates that are declared, and those that objects from the cluster show to be on. */
+  public readonly release: Release;
   private readonly namespacesByKind = new Map<string, Map<string, Entry[]>>();
   private readonly byKind: ReadonlyMap<string, Entry[]>;
 
   constructor(objects: readonly unknown[], options: InventoryOptions, remarks: Remarks) {
+    const gatesShown = new Set<GateName>();
+    const arrivals = objects.map((raw, index): Arrival => {
+      const reading = usableReading(raw ?? {}, index, options, remarks);
+      const adapter = reading?.adapter;
+      const stored = isSnapshot(raw, adapter) ? decodeSnapshot(raw, adapter?.shape, gatesShown) : undefined;
+      return { raw, index, reading, stored };
+    });
+    const shown = Object.fromEntries(Array.from(gatesShown, (name) => [name, true]));
+    this.release = { minor: options.minor, featureGates: { ...shown, ...options.featureGates } };
+
     const byIdentity = new Map<string, Entry>();
-    objects.forEach((raw, index) => {
-      const entry = entryFor(raw, index, options, remarks);
+    arrivals.forEach((arrival, index) => {
+      const entry = entryFor(arrival, this.release, options.defaultNamespace, remarks);
       const { groupKind, namespace, name, object } = entry;
       const identity = `${groupKind}/${CLUSTER_SCOPED.has(groupKind) ? '' : namespace}/${name}${object.metadata?.name ? '' : `/${index}`}`;
       const earlier = byIdentity.get(identity);
@@ -108,15 +129,17 @@ function nameOf(metadata: KubeObject['metadata']): string {
   return metadata?.name || metadata?.generateName || '(unnamed)';
 }
 
-function entryFor(raw: unknown, index: number, options: InventoryOptions, remarks: Remarks): Entry {
-  const { minor, defaultNamespace } = options;
-  const { adapter, source } = usableReading(raw ?? {}, index, options, remarks) ?? {};
-  const snapshot = isSnapshot(raw, adapter);
-  const shape = adapter?.shape;
-  const decoded = snapshot
-    ? { object: decodeSnapshot(raw, shape), errors: [], podErrors: [], dropped: [] }
-    : decodeObject(raw, minor, shape);
-  remarkOn(decoded, index, minor, remarks);
+function entryFor(
+  { raw, index, reading, stored }: Arrival,
+  release: Release,
+  defaultNamespace: string,
+  remarks: Remarks,
+): Entry {
+  const { adapter, source } = reading ?? {};
+  const decoded = stored
+    ? { object: stored, errors: [], podErrors: [], dropped: [] }
+    : decodeObject(raw, release, adapter?.shape);
+  remarkOn(decoded, index, release, remarks);
   const { object, errors, podErrors } = decoded;
   const meant = kindMeant(object.apiVersion ?? '', object.kind ?? '');
   if (meant) {
@@ -134,7 +157,7 @@ function entryFor(raw: unknown, index: number, options: InventoryOptions, remark
     object,
     adapter,
     isDescribed: source === 'annotated' || source === 'described',
-    snapshot,
+    snapshot: stored !== undefined,
     rejected: errors.length > 0,
     podsRejected: podErrors.length > 0,
   };
@@ -165,7 +188,7 @@ function usableReading(
 export function remarkOn(
   { errors, podErrors, dropped, unread = [] }: Decoded<unknown>,
   index: number,
-  minor: number,
+  { minor }: Release,
   remarks: Remarks,
 ): void {
   for (const { field, message } of errors) remarks.invalid.push({ index, field, message: `${field}: ${message}` });
@@ -183,11 +206,11 @@ export function remarkOn(
       message: `${field}: ${message}. The check goes on without it. Unless Kubernetes 1.${minor} has added it, the API server refuses it.`,
     });
   }
-  for (const { field, since } of dropped) {
+  for (const { field, needs } of dropped) {
     remarks.dropped.push({
       index,
       field,
-      message: `Kubernetes 1.${minor} drops ${field} without a word, so it has no effect. It is kept from 1.${since} on.`,
+      message: `Kubernetes 1.${minor} drops ${field} without a word, so it has no effect. It needs ${needs}.`,
     });
   }
 }

@@ -2,7 +2,7 @@ import { Admission } from './admission';
 import { Kueue } from './admission/kueue';
 import { withAssumptions, withFilledTopology, withReachableNode } from './assumptions';
 import { Budget, readBudgets } from './budgets';
-import { readCluster, sourceKindOf } from './cluster';
+import { readCluster } from './cluster';
 import { ClusterDescription, PoolDescription } from './cluster/description';
 import { Inventory } from './inventory';
 import { NamedPool } from './named-pool';
@@ -11,6 +11,7 @@ import { Order, orderOf } from './order';
 import { withPlatformTraits } from './platform/labels';
 import { SystemPods } from './platform/system-pods';
 import { PodDirectory } from './pod-directory';
+import { declaredRelease } from './release';
 import { Remark, Remarks } from './remarks';
 import { StandingNode, standingNodes } from './standing-nodes';
 import { UndescribedNodes } from './undescribed-nodes';
@@ -20,12 +21,10 @@ import { readWorkloads } from './workloads';
 import { PLATFORMS } from '../catalog';
 import { groupBy } from '../kube/collections';
 import { HOSTNAME_LABEL, own } from '../kube/labels';
-import { valueAt } from '../kube/objects';
 import { NamespaceLabels } from '../kube/pod-query';
-import { NEWEST_MINOR, OLDEST_MINOR } from '../kube/releases';
+import { FeatureGates, Release } from '../kube/releases';
 import { StorageObjects } from '../kube/storage';
 import { PersistentVolume, StorageClass } from '../kube/types';
-import { newestKubeletMinor, parseVersion } from '../kube/version';
 import { describedKinds } from '../workloads/described-kind';
 import { KindDescription } from '../workloads/kind-description';
 import { readScaleRanges } from '../workloads/scale-ranges';
@@ -33,6 +32,7 @@ import { readScaleRanges } from '../workloads/scale-ranges';
 export interface ModelOptions {
   readonly partial?: boolean;
   readonly kubernetesVersion?: string;
+  readonly featureGates?: FeatureGates;
   readonly admissionPlugins?: readonly string[];
   readonly defaultNamespace?: string;
   readonly workloadKinds?: readonly KindDescription[];
@@ -46,8 +46,7 @@ export interface ModelOptions {
 }
 
 /** Everything that the input says about scheduling. It does not depend on the input's order, and is never changed. */
-export interface Model {
-  readonly minor: number;
+export interface Model extends Release {
   readonly partial: boolean;
   readonly inventory: Inventory;
   /** Its machines' allocatable, and that of the nodes, is what the system pods leave. */
@@ -70,16 +69,16 @@ export function readModel(objects: readonly unknown[], options: ModelOptions): M
   const { partial = false } = options;
   const remarks = new Remarks(options.skippedIntents);
   const declared = describeCluster(objects, remarks);
-  const minor = versionOf(objects, options.kubernetesVersion ?? declared.kubernetesVersion, remarks);
   const inventory = new Inventory(
     objects,
     {
-      minor,
+      ...declaredRelease(objects, options, declared, remarks),
       defaultNamespace: options.defaultNamespace || 'default',
       describedKinds: describedKinds([...(declared.workloadKinds ?? []), ...(options.workloadKinds ?? [])]),
     },
     remarks,
   );
+  const { release } = inventory;
   const completed = withPlatformTraits(declared, { objects, inventory, remarks });
   const { cluster, nodes } = withOperatorLabels(
     { cluster: completed, nodes: standingNodes(inventory.all('Node'), completed.pools, remarks) },
@@ -106,7 +105,7 @@ export function readModel(objects: readonly unknown[], options: ModelOptions): M
   };
   const plugins = new Set([...(options.admissionPlugins ?? []), ...cluster.admissionPlugins]);
   const admission = new Admission(inventory, {
-    minor,
+    ...release,
     partial,
     plugins,
     injections: cluster.injections ?? [],
@@ -123,7 +122,7 @@ export function readModel(objects: readonly unknown[], options: ModelOptions): M
     ...cluster.pools.flatMap(({ taints, machines }) => machines.map(({ allocatable }) => ({ taints, allocatable }))),
   ];
   const admitted = readWorkloads({
-    minor,
+    ...release,
     inventory,
     admission,
     kueue: new Kueue(inventory, { partial, admission, remarks, hosts }),
@@ -161,7 +160,7 @@ export function readModel(objects: readonly unknown[], options: ModelOptions): M
   const order = orderOf({ workloads, nodes: room.nodes, pools: room.cluster.pools, inventory, storage, budgets });
   return {
     order,
-    minor,
+    ...release,
     partial,
     inventory,
     ...room,
@@ -192,19 +191,6 @@ function describeCluster(objects: readonly unknown[], remarks: Remarks): Cluster
     }
   }
   return cluster;
-}
-
-function versionOf(objects: readonly unknown[], given: string | undefined, remarks: Remarks): number {
-  const kubeletVersions = () => objects.map((object) => valueAt(object, ['status', 'nodeInfo', 'kubeletVersion']));
-  const minor = given === undefined ? newestKubeletMinor(kubeletVersions()) || NEWEST_MINOR : parseVersion(given);
-  const modelled = Math.max(OLDEST_MINOR, Math.min(minor, NEWEST_MINOR));
-  if (modelled !== minor) {
-    // The finding goes on the object that describes the cluster, so that it can be acknowledged there.
-    const source = objects.findIndex((object) => sourceKindOf(object) !== undefined);
-    const message = `Kubernetes 1.${minor} is not modelled. It is taken to schedule as 1.${modelled} does.`;
-    remarks.unverified.push({ index: source < 0 ? undefined : source, message });
-  }
-  return Math.max(OLDEST_MINOR, minor);
 }
 
 /** The names of a pool's nodes are made up, unless they are declared or seen, so a real name may be any of them. */

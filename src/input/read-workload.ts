@@ -8,6 +8,7 @@ import { Decoded, decodeField, decodeTemplate } from '../kube/api-server';
 import { Shape } from '../kube/api-server/shape';
 import { own } from '../kube/labels';
 import { FieldPath, formatField } from '../kube/objects';
+import { Release } from '../kube/releases';
 import { KubeObject, PodSpec, PodTemplateSpec } from '../kube/types';
 import { MAX_REPLICAS } from '../limits';
 import { KindAdapter, Part, Reader } from '../workloads/adapter';
@@ -18,8 +19,7 @@ import { ScaleRange } from '../workloads/scale-ranges';
 const NO_PODS: Workload['running'] = [];
 const HOOK_ANNOTATIONS = ['helm.sh/hook', 'argocd.argoproj.io/hook'];
 
-export interface WorkloadContext {
-  readonly minor: number;
+export interface WorkloadContext extends Release {
   readonly inventory: Inventory;
   readonly admission: Admission;
   readonly kueue: Kueue;
@@ -42,11 +42,11 @@ export class EntryReader implements Reader {
   ) {}
 
   public templateAt(path: FieldPath): PodTemplateSpec {
-    return this.remarkedOn(decodeTemplate(this.entry.object, path, this.context.minor));
+    return this.remarkedOn(decodeTemplate(this.entry.object, path, this.context));
   }
 
   public fieldAt(path: FieldPath, shape: Shape): unknown {
-    return this.remarkedOn(decodeField(this.entry.object, path, shape, this.context.minor));
+    return this.remarkedOn(decodeField(this.entry.object, path, shape, this.context));
   }
 
   public objectsOf<T extends KubeObject>(groupKind: string, scope?: 'cluster'): T[] {
@@ -65,7 +65,7 @@ export class EntryReader implements Reader {
     // What was dropped from a malformed object may be all that it seems to lack.
     if (rejected || podsRejected || snapshot) return;
     const podErrors = [{ field: formatField(path), message }];
-    remarkOn({ object: {}, errors: [], podErrors, dropped: [] }, index, this.context.minor, this.context.remarks);
+    remarkOn({ object: {}, errors: [], podErrors, dropped: [] }, index, this.context, this.context.remarks);
     this.foundInvalid = true;
   }
 
@@ -74,7 +74,7 @@ export class EntryReader implements Reader {
   }
 
   private remarkedOn<T>(decoded: Decoded<T>): T {
-    remarkOn(decoded, this.entry.index, this.context.minor, this.context.remarks);
+    remarkOn(decoded, this.entry.index, this.context, this.context.remarks);
     this.foundInvalid ||= decoded.podErrors.length > 0;
     return decoded.object;
   }

@@ -15,6 +15,7 @@ export class Remarks {
   public readonly invalid: Remark[] = [];
   public readonly refused: Remark[] = [];
   public readonly dropped: Remark[] = [];
+  public readonly ignoredGates: Remark[] = [];
   public readonly duplicates: Remark[] = [];
   public readonly unverified: Remark[] = [];
 

@@ -23,6 +23,7 @@ const PROPERTIES: Record<keyof PlacementValidationProps, { expected: string; acc
   },
   partial: { expected: 'true or false', accepts: (value) => typeof value === 'boolean' },
   kubernetesVersion: { expected: 'in quotes, since YAML reads 1.30 as 1.3', accepts: isText },
+  featureGates: { expected: 'a mapping of names to true or false', accepts: isMapping },
   admissionPlugins: { expected: 'a list of names', accepts: isListOf(isText) },
   defaultNamespace: { expected: 'a name', accepts: isText },
   severities: { expected: 'a mapping of rule ids to severities', accepts: isMapping },

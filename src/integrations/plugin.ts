@@ -41,6 +41,12 @@ export interface PlacementValidationProps {
   readonly kubernetesVersion?: string;
 
   /**
+   * Feature gates that are not at their defaults, such as `{ GenericWorkload: true }`.
+   * @default - those in `files`
+   */
+  readonly featureGates?: Record<string, boolean>;
+
+  /**
    * Admission plugins that are on beyond the defaults, such as `ExtendedResourceToleration`.
    * @default - those in `files`
    */

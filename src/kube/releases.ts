@@ -2,38 +2,74 @@
 
 /** The releases that are modelled. */
 export const OLDEST_MINOR = 28;
-export const NEWEST_MINOR = 34;
-
-/** The newest release of which every field is known. A later one may have fields that the schema lacks. */
-export const NEWEST_SCHEMA_MINOR = 36;
+export const NEWEST_MINOR = 37;
 
 export interface Gate {
   /** The first release that has the gate, and the fields behind it. */
   readonly added: number;
-  /** The first release in which it is on by default. */
-  readonly onFrom: number;
+  /** The first release in which it is on by default, if there is one. */
+  readonly onFrom?: number;
+  /** The first release in which it cannot be turned off. */
+  readonly lockedFrom?: number;
 }
 
-/** Feature gates, under their upstream names. */
-export const GATES = {
+const GATE_TABLE = {
   ContainerRestartRules: { added: 34, onFrom: 35 },
-  DynamicResourceAllocation: { added: 26, onFrom: 34 },
-  HostnameOverride: { added: 34, onFrom: 35 },
-  ImageVolume: { added: 31, onFrom: 35 },
-  JobManagedBy: { added: 30, onFrom: 32 },
-  JobSuccessPolicy: { added: 30, onFrom: 31 },
-  MatchLabelKeysInPodAffinity: { added: 29, onFrom: 31 },
+  DRAAdminAccess: { added: 32, onFrom: 34, lockedFrom: 36 },
+  DRAConsumableCapacity: { added: 34, onFrom: 36 },
+  DRADeviceBindingConditions: { added: 34, onFrom: 36 },
+  DRADeviceTaintRules: { added: 35, onFrom: 37 },
+  DRADeviceTaints: { added: 33, onFrom: 36 },
+  DRAExtendedResource: { added: 34, onFrom: 36, lockedFrom: 37 },
+  DRANodeAllocatableResources: { added: 36 },
+  DRAPartitionableDevices: { added: 33, onFrom: 36 },
+  DRAPrioritizedList: { added: 33, onFrom: 34, lockedFrom: 37 },
+  DynamicResourceAllocation: { added: 26, onFrom: 34, lockedFrom: 35 },
+  GenericWorkload: { added: 35 },
+  HostnameOverride: { added: 34, onFrom: 35, lockedFrom: 37 },
+  HPAScaleToZero: { added: 16, onFrom: 37 },
+  ImageVolume: { added: 31, onFrom: 35, lockedFrom: 36 },
+  JobManagedBy: { added: 30, onFrom: 32, lockedFrom: 35 },
+  JobSuccessPolicy: { added: 30, onFrom: 31, lockedFrom: 33 },
+  MatchLabelKeysInPodAffinity: { added: 29, onFrom: 31, lockedFrom: 33 },
   MatchLabelKeysInPodTopologySpreadSelectorMerge: { added: 34, onFrom: 34 },
   MaxUnavailableStatefulSet: { added: 24, onFrom: 37 },
   PodLevelResources: { added: 32, onFrom: 34 },
-  SidecarContainers: { added: 28, onFrom: 29 },
-  VolumeAttributesClass: { added: 29, onFrom: 34 },
-} as const satisfies Record<string, Gate>;
+  SidecarContainers: { added: 28, onFrom: 29, lockedFrom: 33 },
+  StatefulSetRecreateStrategy: { added: 37 },
+  TaintTolerationComparisonOperators: { added: 35 },
+  VolumeAttributesClass: { added: 29, onFrom: 34, lockedFrom: 36 },
+} satisfies Record<string, Gate>;
 
-export type GateName = keyof typeof GATES;
+export type GateName = keyof typeof GATE_TABLE;
 
-export function isGateOn(name: GateName, minor: number): boolean {
-  return minor >= GATES[name].onFrom;
+/** Feature gates, under their upstream names. */
+export const GATES: Readonly<Record<GateName, Gate>> = GATE_TABLE;
+
+/** Gates that are turned on or off by name. It may hold names that `GATES` lacks. */
+export type FeatureGates = Readonly<Record<string, boolean>>;
+
+/** A release, as one cluster runs it. */
+export interface Release {
+  readonly minor: number;
+  readonly featureGates: FeatureGates;
+}
+
+/** The newest release, with its default gates. */
+export const NEWEST_RELEASE: Release = { minor: NEWEST_MINOR, featureGates: {} };
+
+export function isGateOn(name: GateName, { minor, featureGates }: Release): boolean {
+  const { added, onFrom = Infinity, lockedFrom = Infinity } = GATES[name];
+  return minor >= lockedFrom || (minor >= added && (featureGates[name] ?? minor >= onFrom));
+}
+
+/** What a cluster needs to have a gate on, such as `the feature gate ImageVolume, which is on by default from 1.35`. */
+export function describeGate(name: GateName, { minor, featureGates }: Release): string {
+  const { added, onFrom } = GATES[name];
+  const gate = `the feature gate ${name}, which`;
+  if (minor >= added && featureGates[name] === false) return `${gate} this cluster turns off`;
+  const byDefault = onFrom === undefined ? 'is off by default' : `is on by default from 1.${onFrom}`;
+  return minor < added && added !== onFrom ? `${gate} comes with 1.${added} and ${byDefault}` : `${gate} ${byDefault}`;
 }
 
 /** The first release with each change that has no gate of its own. */
@@ -57,8 +93,7 @@ export const SINCE = {
 
   // Fields of later releases, which are accepted and not read.
 
-  /** A pod's `workloadRef`, which `schedulingGroup` replaces. */
-  podWorkloadRef: 35,
+  /** It replaces a pod's `workloadRef`. */
   podSchedulingGroup: 36,
   podEvictionResponders: 37,
   emptyDirMode: 37,

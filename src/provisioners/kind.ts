@@ -1,9 +1,9 @@
 import { Construct } from 'constructs';
 import { FileProvisioner, FileProvisionerProps } from './provisioner';
-import { PLATFORMS } from '../catalog';
 import { refusedByKubelet } from './shared/label-rules';
 import { PoolPlan } from './shared/pool-plan';
 import { labelsAt } from './shared/standing-nodes';
+import { PLATFORMS } from '../catalog';
 import { checkText } from '../constructs/props';
 import { formatYaml } from '../input/cluster/file/write';
 import { unlessEmpty } from '../kube/collections';
@@ -44,7 +44,7 @@ export class KindProvisioner extends FileProvisioner {
         "kind removes the taint from a cluster's only node. Add a pool of workers, or give this one taints: []",
       );
     }
-    const { admissionPlugins } = cluster._description;
+    const { admissionPlugins, featureGates } = cluster._description;
     const plugins = {
       kind: 'ClusterConfiguration',
       apiServer: { extraArgs: { 'enable-admission-plugins': ['NodeRestriction', ...admissionPlugins].join(',') } },
@@ -53,6 +53,7 @@ export class KindProvisioner extends FileProvisioner {
       apiVersion: 'kind.x-k8s.io/v1alpha4',
       kind: 'Cluster',
       name,
+      featureGates,
       kubeadmConfigPatches: admissionPlugins.length > 0 ? [formatYaml(plugins)] : undefined,
       nodes: [
         ...(controlPlane.length === 0 ? [{ role: 'control-plane' }] : []),

@@ -10,6 +10,7 @@ import { evictedLater } from './evicted-later';
 import { evictedOnArrival } from './evicted-on-arrival';
 import { fieldDropped } from './field-dropped';
 import { growthBlocked } from './growth-blocked';
+import { ignoredFeatureGate } from './ignored-feature-gate';
 import { intentSkipped } from './intent-skipped';
 import { invalidAnnotation } from './invalid-annotation';
 import { invalidSpec } from './invalid-spec';
@@ -57,6 +58,7 @@ export const ALL_RULES: readonly Rule[] = [
   nodeNamePin,
   poolMismatch,
   unknownAdmissionPlugin,
+  ignoredFeatureGate,
   mixedPlatform,
   suspiciousQuantity,
   volumeRisk,

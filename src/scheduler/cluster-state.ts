@@ -10,11 +10,11 @@ import { addDemands, ResourceNames, ResourceVector } from './resource-vector';
 import { Storage } from './storage';
 import { TemplateCompiler } from './template-compiler';
 import { NamespaceLabels } from '../kube/pod-query';
+import { FeatureGates, Release } from '../kube/releases';
 import { StorageObjects } from '../kube/storage';
 import { PodSpec } from '../kube/types';
 
-export interface ClusterSetting {
-  readonly minor: number;
+export interface ClusterSetting extends Release {
   readonly profile: Profile;
   /** Every spec that will be scheduled, from which it follows which nodes are alike. */
   readonly specs: Iterable<PodSpec>;
@@ -25,8 +25,9 @@ export interface ClusterSetting {
 }
 
 /** Nodes and the pods on them. Every change keeps the counters in step, and can be undone through the journal. */
-export class ClusterState {
+export class ClusterState implements Release {
   public readonly minor: number;
+  public readonly featureGates: FeatureGates;
   public readonly profile: Profile;
   public readonly journal = new Journal();
   public readonly resources = new ResourceNames();
@@ -41,9 +42,10 @@ export class ClusterState {
   /** No pod in the cluster is below this; a displaceable pod is below everything. */
   public lowestPriority = Infinity;
 
-  constructor({ minor, profile, specs, namespaces, storage, assumesAbsent }: ClusterSetting) {
+  constructor({ minor, featureGates, profile, specs, namespaces, storage, assumesAbsent }: ClusterSetting) {
     this.profile = profile;
     this.minor = minor;
+    this.featureGates = featureGates;
     this.classes = new NodeClasses(specs);
     this.compiler = new TemplateCompiler(minor, this.resources, this.nodes, namespaces);
     this.storage = new Storage(storage, this.journal, assumesAbsent);

@@ -47,10 +47,11 @@ export class Simulation {
     const workloads = model.order.workloads.filter(
       ({ status, running }) => status === 'admitted' || running.length > 0,
     );
-    const { minor, namespaces, storage } = model;
+    const { minor, featureGates, namespaces, storage } = model;
     const specs = specsOf(workloads);
     this.cluster = new ClusterState({
       minor,
+      featureGates,
       profile: DEFAULT_PROFILE,
       specs,
       namespaces,

@@ -12,7 +12,7 @@ import { groupBy } from '../kube/collections';
 import { InputError } from '../kube/errors';
 import { dnsLabelProblem } from '../kube/names';
 import { FieldPath, parseField } from '../kube/objects';
-import { NEWEST_MINOR } from '../kube/releases';
+import { NEWEST_RELEASE } from '../kube/releases';
 import { Labels } from '../kube/types';
 
 /** The public `WorkloadKind`. */
@@ -131,7 +131,7 @@ function wildcardProblem(group: GroupDescription): string | undefined {
 
 /** The first thing that is wrong with a description that no compiler has seen. */
 export function descriptionProblem(description: unknown): FieldError | undefined {
-  return decode(KIND, description ?? {}, NEWEST_MINOR).errors[0];
+  return decode(KIND, description ?? {}, NEWEST_RELEASE).errors[0];
 }
 
 /** A description that has no problem, without the nulls that YAML writes for what is left out. */
@@ -140,7 +140,7 @@ export function groupsOfKind(description: KindDescription): GroupDescription[] {
     templatePath,
     replicasPath,
     podGroups = [],
-  } = decode<KindDescription>(KIND, description, NEWEST_MINOR).object;
+  } = decode<KindDescription>(KIND, description, NEWEST_RELEASE).object;
   return [...(templatePath ? [{ templatePath, ...(replicasPath && { replicasPath }) }] : []), ...podGroups];
 }
 

@@ -9,7 +9,7 @@ import { statefulSet } from './kinds/stateful-set';
 import { decodeField } from '../kube/api-server';
 import { conform } from '../kube/api-server/decoder';
 import { groupKindOf, valueAt } from '../kube/objects';
-import { NEWEST_MINOR } from '../kube/releases';
+import { NEWEST_RELEASE } from '../kube/releases';
 import { KubeObject } from '../kube/types';
 
 /* eslint-disable @typescript-eslint/no-require-imports -- an operator's adapter is loaded only if an input has its kind */
@@ -111,7 +111,7 @@ export const KINDS_BY_ROLE: Record<Role, readonly string[]> = {
 export function partsAsWritten(object: KubeObject, adapter: KindAdapter): Part[] {
   return adapter.partsOf(adapter.shape ? conform(adapter.shape, object) : object, {
     templateAt: (path) => valueAt(object, path) ?? {},
-    fieldAt: (path, shape) => decodeField(object, path, shape, NEWEST_MINOR).object,
+    fieldAt: (path, shape) => decodeField(object, path, shape, NEWEST_RELEASE).object,
     objectsOf: () => [],
     refuse: () => {},
     assume: () => {},

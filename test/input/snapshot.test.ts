@@ -93,7 +93,7 @@ test("a drain moves other teams' pods too", () => {
 
 test.each([
   ['v1.29.4-eks-1', '1.29'],
-  [undefined, '1.34'],
+  [undefined, '1.37'],
 ])('kubelets of version %s make it Kubernetes %s', (kubeletVersion, version) => {
   const { status, ...rest } = node('n1');
   expect(check([{ ...rest, status: { ...status, nodeInfo: { kubeletVersion } } }]).kubernetesVersion).toBe(version);

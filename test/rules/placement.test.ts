@@ -247,6 +247,23 @@ describeRule('unknown-admission-plugin', 'warning', {
   passes: [['it is real, and has no bearing on placement', [three], { admissionPlugins: ['NodeRestriction'] }]],
 });
 
+describeRule('ignored-feature-gate', 'warning', {
+  fires: [
+    ['it is misspelt', [three], 'Did you mean GenericWorkload?', { featureGates: { GenericWorkloads: true } }],
+    [
+      'the release is too old for it',
+      [three],
+      'It comes with 1.35',
+      { kubernetesVersion: '1.34', featureGates: { GenericWorkload: true } },
+    ],
+    ['it is locked', [three], 'cannot be turned off', { featureGates: { SidecarContainers: false } }],
+  ],
+  passes: [
+    ['the release has it', [three], { featureGates: { GenericWorkload: true, PodLevelResources: false } }],
+    ['it is not modelled', [three], { featureGates: { GracefulNodeShutdown: true } }],
+  ],
+});
+
 describeRule('duplicate-object', 'warning', {
   fires: [['an object is defined twice', [three, web(), web({ replicas: 2 })], 'web']],
   passes: [['the namespaces differ', [three, web(), web({ namespace: 'other' })]]],

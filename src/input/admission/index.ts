@@ -105,7 +105,7 @@ export class Admission {
       (pod) => ({ spec: withAdmittedTolerations(pod, settings) }),
       (pod) => applyRuntimeClass(pod, this.runtimeClasses, settings.partial),
       (pod) => checkLimitRanges(pod, limitRanges),
-      (pod) => checkInjected(pod, additions, settings.minor),
+      (pod) => checkInjected(pod, additions, settings),
       (pod) => this.quotas.checkCoverage(namespace, pod),
       (pod) =>
         checkCriticalPriority(pod, {

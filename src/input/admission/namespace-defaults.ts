@@ -4,7 +4,7 @@ import { TOLERATION } from '../../kube/api-server/schema/placement';
 import { unlessEmpty } from '../../kube/collections';
 import { own } from '../../kube/labels';
 import { labelValueProblem, qualifiedNameProblem } from '../../kube/names';
-import { NEWEST_MINOR } from '../../kube/releases';
+import { NEWEST_RELEASE } from '../../kube/releases';
 import { KubeObject, PodSpec, Toleration } from '../../kube/types';
 
 const NODE_SELECTOR = 'scheduler.alpha.kubernetes.io/node-selector';
@@ -58,6 +58,6 @@ function parseTolerations(text: string): Toleration[] | undefined {
     return undefined;
   }
   if (!Array.isArray(list)) return undefined;
-  const decoded = list.map((item) => decode<Toleration>(TOLERATION, item ?? {}, NEWEST_MINOR));
+  const decoded = list.map((item) => decode<Toleration>(TOLERATION, item ?? {}, NEWEST_RELEASE));
   return decoded.every(({ errors }) => errors.length === 0) ? decoded.map(({ object }) => object) : undefined;
 }

@@ -1,12 +1,14 @@
 import { FargateSelector, InjectionDescription, PoolDescription } from './description';
 import { Zoning } from './zones';
 import { PlatformName, SystemPodDescription } from '../../catalog';
+import { FeatureGates } from '../../kube/releases';
 import { KindDescription } from '../../workloads/kind-description';
 
 /** What one object says of the cluster. Its pools come second, since they may need zones that another object gives. */
 export interface Declaration {
   readonly name?: string;
   readonly kubernetesVersion?: string;
+  readonly featureGates?: FeatureGates;
   readonly platform?: PlatformName;
   readonly platformPods?: boolean;
   readonly systemPods?: readonly SystemPodDescription[];

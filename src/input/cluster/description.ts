@@ -1,4 +1,5 @@
 import { KarpenterProviderName, KubeletSettings, PlatformName, SystemPodDescription } from '../../catalog';
+import { FeatureGates } from '../../kube/releases';
 import { Container, Labels, NodeTaint, Requirement, ResourceList, Toleration } from '../../kube/types';
 import { KindDescription } from '../../workloads/kind-description';
 
@@ -7,6 +8,7 @@ export interface ClusterDescription {
   readonly name?: string;
   readonly zones: readonly string[];
   readonly kubernetesVersion?: string;
+  readonly featureGates?: FeatureGates;
   readonly platform?: PlatformName;
   /** False if the platform's own pods are not to be counted. */
   readonly platformPods?: boolean;

@@ -77,6 +77,7 @@ function readAround(
     name: declarations.find(({ name }) => name)?.name,
     zones: distinct([...knownZones, ...pools.flatMap(({ zones }) => zones)]),
     kubernetesVersion: declarations.find(({ kubernetesVersion }) => kubernetesVersion)?.kubernetesVersion,
+    featureGates: unlessEmpty(Object.assign({}, ...declarations.map(({ featureGates }) => featureGates).reverse())),
     platform: platformNames.length === 1 ? platformNames[0] : undefined,
     platformPods: declarations.find(({ platformPods }) => platformPods !== undefined)?.platformPods,
     systemPods: firstOfEach(

@@ -7,8 +7,8 @@ export interface FieldError {
 /** A field that the API server discards, since its feature gate is off. */
 export interface DroppedField {
   readonly field: string;
-  /** The first minor version that keeps it. */
-  readonly since: number;
+  /** What a cluster needs to keep it: a feature gate, or a later release. */
+  readonly needs: string;
 }
 
 /** A field that the schema lacks, on a release that may have added it. */

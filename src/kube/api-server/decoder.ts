@@ -3,25 +3,32 @@ import { NEVER, OPAQUE, Shape, STRING } from './shape';
 import { Site } from './site';
 import { existsIn, explainUnknownField } from './unknown-field';
 import { isScalar, isStruct, Struct, withEntry, zeroValue } from './values';
-import { either, formatPath, joinFields, notOneOf, Path, wrongType } from './wording';
+import { either, formatPath, joinFields, notOneOf, Path, quote, wrongType } from './wording';
 import { unlessEmpty } from '../collections';
-import { NEWEST_SCHEMA_MINOR } from '../releases';
+import { describeGate, FeatureGates, GateName, isGateOn, NEWEST_MINOR, Release } from '../releases';
 
 /** Decodes strictly and validates, in one walk. */
-export function decode<T>(shape: Shape, raw: unknown, minor: number, path: Path = []): Decoded<T> {
-  const decoder = new Decoder(shape, minor, true, path);
+export function decode<T>(shape: Shape, raw: unknown, release: Release, path: Path = []): Decoded<T> {
+  const decoder = new Decoder(shape, release, true, path);
   const object = (decoder.value(shape, raw) ?? {}) as T;
   const { errors, podErrors, dropped, unread } = decoder;
   return { object, errors, podErrors: errors.length > 0 ? [] : podErrors, dropped, unread: unlessEmpty(unread) };
 }
 
-/** Drops whatever does not fit the shape's types, and validates nothing. The fields of every version are kept. */
-export function conform<T>(shape: Shape, raw: unknown): T {
-  return (new Decoder(shape, NEVER, false, []).value(shape, raw) ?? {}) as T;
+const EVERY_RELEASE: Release = { minor: NEVER, featureGates: {} };
+
+/**
+ * Drops whatever does not fit the shape's types, and validates nothing. The fields of every version are kept.
+ * @param gatesUsed Gets the feature gates that the value could not have been stored without.
+ */
+export function conform<T>(shape: Shape, raw: unknown, gatesUsed = new Set<GateName>()): T {
+  return (new Decoder(shape, EVERY_RELEASE, false, [], gatesUsed).value(shape, raw) ?? {}) as T;
 }
 
 /** Each method returns its input if that needs no change, a changed copy if it does, and undefined if it must go. */
 class Decoder implements Site {
+  public readonly minor: number;
+  public readonly featureGates: FeatureGates;
   public readonly errors: FieldError[] = [];
   public readonly podErrors: FieldError[] = [];
   public readonly dropped: DroppedField[] = [];
@@ -37,10 +44,14 @@ class Decoder implements Site {
 
   constructor(
     private readonly root: Shape,
-    public readonly minor: number,
+    { minor, featureGates }: Release,
     strict: boolean,
     private readonly rootPath: Path,
+    /** If it is given, every gate passes and is noted here. */
+    private readonly gatesUsed?: Set<GateName>,
   ) {
+    this.minor = minor;
+    this.featureGates = featureGates;
     if (strict) this.decodingErrors = this.validationErrors = root.seenInPods ? this.podErrors : this.errors;
   }
 
@@ -141,8 +152,13 @@ class Decoder implements Site {
 
   /** A field behind a feature gate is decoded but not validated; some others are validated only in a Pod. */
   private conditional(field: Shape, given: unknown): unknown {
-    const keptFrom = field.gate?.(given, this.minor) ?? field.keptFrom;
-    const isDropped = this.minor < keptFrom;
+    const widening = field.gatedValues?.get(given);
+    if (widening) {
+      if (this.passes(widening)) return given;
+      return this.refuse('', `${quote(given as string)} is not allowed without ${describeGate(widening, this)}`);
+    }
+    const gate = typeof field.gate === 'function' ? field.gate(given, this) : field.gate;
+    const isDropped = gate !== undefined && !this.passes(gate);
     if (!isDropped && !field.seenInPods && this.minor >= field.validatedFrom) return this.value(field, given);
     const { decodingErrors, validationErrors } = this;
     this.validationErrors = isDropped ? undefined : validationErrors && this.podErrors;
@@ -151,12 +167,17 @@ class Decoder implements Site {
     this.decodingErrors = decodingErrors;
     this.validationErrors = validationErrors;
     if (!isDropped) return value;
-    return value === undefined ? undefined : this.drop('', value, keptFrom);
+    return value === undefined ? undefined : this.drop('', value, describeGate(gate, this));
   }
 
-  private drop(name: string, value: unknown, since: number): undefined {
+  private passes(gate: GateName): boolean {
+    this.gatesUsed?.add(gate);
+    return this.gatesUsed !== undefined || isGateOn(gate, this);
+  }
+
+  private drop(name: string, value: unknown, needs: string): undefined {
     const isEmpty = typeof value === 'object' && Object.keys(value ?? {}).length === 0;
-    if (!isEmpty) this.dropped.push({ field: this.fieldAt(name), since });
+    if (!isEmpty) this.dropped.push({ field: this.fieldAt(name), needs });
     return undefined;
   }
 
@@ -165,7 +186,9 @@ class Decoder implements Site {
     const field = fields!.get(name);
     // An operator may know a field that its cluster does not, and the API server then ignores it.
     if (field && this.decodingErrors === this.podErrors) {
-      return this.minor < field.added ? this.drop(name, given, Math.max(field.added, field.keptFrom)) : undefined;
+      if (this.minor >= field.added) return undefined;
+      const needs = typeof field.gate === 'string' ? describeGate(field.gate, this) : `1.${field.added} or later`;
+      return this.drop(name, given, needs);
     }
     const { message, isMisspelt, isMisplaced } = explainUnknownField(
       this.root,
@@ -175,7 +198,7 @@ class Decoder implements Site {
       this.rootPath,
     );
     // A later release may add a field, even one that another struct has, but not one that is spelt like its neighbour.
-    if (field || isMisspelt || this.minor <= NEWEST_SCHEMA_MINOR) return this.malformed(name, message);
+    if (field || isMisspelt || this.minor <= NEWEST_MINOR) return this.malformed(name, message);
     this.unread.push({ field: this.fieldAt(name), message, isMisplaced });
     return undefined;
   }

@@ -10,6 +10,7 @@ import { inCustomResource, openStruct, Shape } from './shape';
 import { isStruct } from './values';
 import { formatPath, Path, quote } from './wording';
 import { valueAt } from '../objects';
+import { GateName, Release } from '../releases';
 import { KubeObject, PodTemplateSpec } from '../types';
 
 export type { Decoded, DroppedField, FieldError } from './decoded';
@@ -22,33 +23,38 @@ const CUSTOM_TEMPLATE = customTemplate([]);
  * A built-in kind under a version that is not served comes back under the served one, so that it is still recognised.
  * @param customShape That of a custom resource, if its adapter has one.
  */
-export function decodeObject(raw: unknown, minor: number, customShape?: Shape): Decoded<KubeObject> {
+export function decodeObject(raw: unknown, release: Release, customShape?: Shape): Decoded<KubeObject> {
   const kind = isStruct(raw) ? kindOf(raw, customShape) : undefined;
   if (!kind) return { object: conform(ANY_OBJECT, raw), errors: [], podErrors: [], dropped: [] };
   const { apiVersion, kind: name } = raw as Record<string, unknown>;
   if (apiVersion !== kind.apiVersion) {
     const problem =
       typeof apiVersion === 'string' && apiVersion
-        ? `${quote(apiVersion)} has no ${name} in Kubernetes 1.${minor}`
+        ? `${quote(apiVersion)} has no ${name} in Kubernetes 1.${release.minor}`
         : 'is required';
     const errors = [{ field: 'apiVersion', message: `${problem}: use ${kind.apiVersion}` }];
     return { object: { ...decodeSnapshot(raw), apiVersion: kind.apiVersion }, errors, podErrors: [], dropped: [] };
   }
-  const decoded = decode<KubeObject>(kind.shape, raw, minor);
+  const decoded = decode<KubeObject>(kind.shape, raw, release);
   const object = converted(decoded.object, kind);
   return object === decoded.object ? decoded : { ...decoded, object };
 }
 
-/** Makes an object that a cluster already holds true to `types.ts`, with no validation and no feature gates. */
-export function decodeSnapshot(raw: unknown, customShape?: Shape): KubeObject {
+/**
+ * Makes an object that a cluster already holds true to `types.ts`, with no validation and no feature gates.
+ * @param gatesShown Gets the feature gates that the object shows to be on. A custom resource may hold anything, so it shows none.
+ */
+export function decodeSnapshot(raw: unknown, customShape?: Shape, gatesShown?: Set<GateName>): KubeObject {
   const kind = isStruct(raw) ? kindOf(raw, customShape) : undefined;
-  return kind ? converted(conform(kind.shape, raw), kind) : conform(ANY_OBJECT, raw);
+  return kind
+    ? converted(conform(kind.shape, raw, kind.isCustom ? undefined : gatesShown), kind)
+    : conform(ANY_OBJECT, raw);
 }
 
 /** Decodes the pod template at `path` in the custom resource `raw`. All its problems are `podErrors`. */
-export function decodeTemplate(raw: unknown, path: readonly string[], minor: number): Decoded<PodTemplateSpec> {
+export function decodeTemplate(raw: unknown, path: readonly string[], release: Release): Decoded<PodTemplateSpec> {
   const template = valueAt(raw, path);
-  if (template !== undefined) return decode(CUSTOM_TEMPLATE, template, minor, withIndexes(path));
+  if (template !== undefined) return decode(CUSTOM_TEMPLATE, template, release, withIndexes(path));
   return {
     object: {},
     errors: [],
@@ -58,10 +64,10 @@ export function decodeTemplate(raw: unknown, path: readonly string[], minor: num
 }
 
 /** The same for one field of a pod, which may be absent. */
-export function decodeField(raw: unknown, path: readonly string[], shape: Shape, minor: number): Decoded<unknown> {
+export function decodeField(raw: unknown, path: readonly string[], shape: Shape, release: Release): Decoded<unknown> {
   const name = path[path.length - 1];
   const holder = inCustomResource(openStruct({ [name]: shape }));
-  const decoded = decode(holder, { [name]: valueAt(raw, path) }, minor, withIndexes(path.slice(0, -1)));
+  const decoded = decode(holder, { [name]: valueAt(raw, path) }, release, withIndexes(path.slice(0, -1)));
   return { ...decoded, object: valueAt(decoded.object, [name]) };
 }
 

@@ -15,6 +15,7 @@ export interface Kind {
   /** The version to use, which is not the object's own if that one is not served. */
   readonly apiVersion: string | undefined;
   readonly shape: Shape;
+  readonly isCustom?: boolean;
 }
 
 /** Each kind's served versions, the preferred one first. */
@@ -47,11 +48,11 @@ const CUSTOM = new Map([['ScaledObject.keda.sh', SCALED_OBJECT], ...KUEUE_KINDS]
 
 /** Undefined for a kind that does not bear on scheduling. The object's fields may still be of any type. */
 export function kindOf(object: KubeObject, customShape?: Shape): Kind | undefined {
-  if (customShape) return { apiVersion: object.apiVersion, shape: customShape };
+  if (customShape) return { apiVersion: object.apiVersion, shape: customShape, isCustom: true };
   const versions = BUILT_IN.get(object.kind);
   if (!versions) {
     const shape = CUSTOM.get(groupKindOf(object));
-    return shape && { apiVersion: object.apiVersion, shape };
+    return shape && { apiVersion: object.apiVersion, shape, isCustom: true };
   }
   for (const version of versions) {
     if (version.apiVersion === object.apiVersion) return version;

@@ -3,7 +3,7 @@
  */
 
 import { Rule } from './site';
-import { GateName, GATES } from '../releases';
+import { GateName, GATES, Release } from '../releases';
 
 export interface Shape {
   readonly type:
@@ -23,10 +23,10 @@ export interface Shape {
   readonly added: number;
   /** The first version that no longer has it. */
   readonly removed?: number;
-  /** The first version in which its feature gate is on. */
-  readonly keptFrom: number;
-  /** For a gate that covers only some values or versions: the first version that keeps this value, or 0. */
-  readonly gate?: (value: unknown, minor: number) => number;
+  /** The feature gate without which it is dropped. A function stands for one that covers only some values or versions. */
+  readonly gate?: GateName | ((value: unknown, release: Release) => GateName | undefined);
+  /** Values that only a feature gate makes legal. */
+  readonly gatedValues?: ReadonlyMap<unknown, GateName>;
   /** The first version that validates it as part of its controller; before that, only the Pods are refused. */
   readonly validatedFrom: number;
   /** Whether it is held by a custom resource, so that the API server first sees it in a Pod. */
@@ -53,12 +53,12 @@ export function derive(base: Shape, changes: Partial<Shape>): Shape {
     need,
     added,
     removed,
-    keptFrom,
     gate,
+    gatedValues,
     validatedFrom,
     seenInPods,
   } = { ...base, ...changes };
-  const ordinary = !(added || removed || keptFrom || gate || validatedFrom || seenInPods);
+  const ordinary = !(added || removed || gate || gatedValues || validatedFrom || seenInPods);
   return {
     type,
     rule,
@@ -70,15 +70,15 @@ export function derive(base: Shape, changes: Partial<Shape>): Shape {
     need,
     added,
     removed,
-    keptFrom,
     gate,
+    gatedValues,
     validatedFrom,
     seenInPods,
     ordinary,
   };
 }
 
-export const OPAQUE = derive({ type: 'opaque', added: 0, keptFrom: 0, validatedFrom: 0, seenInPods: false }, {});
+export const OPAQUE = derive({ type: 'opaque', added: 0, validatedFrom: 0, seenInPods: false }, {});
 export const STRING = derive(OPAQUE, { type: 'string' });
 export const BOOLEAN = derive(OPAQUE, { type: 'boolean' });
 export const INT32 = derive(OPAQUE, { type: 'int32' });
@@ -135,14 +135,19 @@ export function essential(shape: Shape): Shape {
 
 export function versioned(
   shape: Shape,
-  versions: Partial<Pick<Shape, 'added' | 'removed' | 'keptFrom' | 'gate' | 'validatedFrom'>>,
+  versions: Partial<Pick<Shape, 'added' | 'removed' | 'gate' | 'validatedFrom'>>,
 ): Shape {
   return derive(shape, versions);
 }
 
 /** A field that comes with a feature gate, and that the API server drops while the gate is off. */
 export function gated(name: GateName, shape: Shape): Shape {
-  return derive(shape, { added: GATES[name].added, keptFrom: GATES[name].onFrom });
+  return derive(shape, { added: GATES[name].added, gate: name });
+}
+
+/** A field that takes these values too while a feature gate is on. The API server refuses them while it is off. */
+export function widenedBy(name: GateName, values: readonly unknown[], shape: Shape): Shape {
+  return derive(shape, { gatedValues: new Map(values.map((value) => [value, name])) });
 }
 
 export function inCustomResource(shape: Shape): Shape {

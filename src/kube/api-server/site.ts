@@ -1,9 +1,8 @@
 import { joinFields } from './wording';
+import { FeatureGates, Release } from '../releases';
 
 /** Where a rule reports. A `field` is relative to the value under the rule, and `''` is that value itself. */
-export interface Site {
-  /** The Kubernetes version. */
-  readonly minor: number;
+export interface Site extends Release {
   /** Whether nothing has been refused so far. */
   readonly clean: boolean;
   refuse(field: string, message: string): void;
@@ -28,6 +27,7 @@ export function inPods(parent: Site, part: string): Site {
 
 class Part implements Site {
   public readonly minor: number;
+  public readonly featureGates: FeatureGates;
 
   constructor(
     private readonly parent: Site,
@@ -35,6 +35,7 @@ class Part implements Site {
     private readonly podsOnly: boolean,
   ) {
     this.minor = parent.minor;
+    this.featureGates = parent.featureGates;
   }
 
   public get clean(): boolean {

@@ -1,5 +1,6 @@
 import { Shape } from './shape';
 import { didYouMean, either, formatPath, joinFields, Path, quote } from './wording';
+import { GATES } from '../releases';
 
 /** How many levels up and down a field's proper place is looked for. */
 const MAX_DISTANCE = 4;
@@ -29,7 +30,7 @@ export function explainUnknownField(
   const field = fields.get(name);
   if (field) {
     const change = minor < field.added ? `1.${field.added} adds it` : `1.${field.removed} removed it`;
-    const gate = field.keptFrom > Math.max(minor, field.added) ? `, and it takes effect from 1.${field.keptFrom}` : '';
+    const gate = minor < field.added ? whenItCounts(field) : '';
     const message = `unknown field ${quote(name)} in Kubernetes 1.${minor}: ${change}${gate}`;
     return { message, isMisspelt: false, isMisplaced: false };
   }
@@ -43,6 +44,13 @@ export function explainUnknownField(
     isMisspelt: spelling !== '',
     isMisplaced: home !== undefined,
   };
+}
+
+function whenItCounts({ gate, added }: Shape): string {
+  if (typeof gate !== 'string') return '';
+  const { onFrom } = GATES[gate];
+  if (onFrom === undefined) return `, behind the feature gate ${gate}`;
+  return onFrom > added ? `, and it takes effect from 1.${onFrom}` : '';
 }
 
 export function existsIn({ added, removed }: Shape, minor: number): boolean {

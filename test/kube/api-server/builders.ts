@@ -10,12 +10,15 @@ export function frozen<T>(value: T): T {
   return value;
 }
 
-export const decode = (raw: unknown, minor = 34) =>
-  decodeObject(frozen(raw), minor, shapeOf(raw)) as Omit<ReturnType<typeof decodeObject>, 'object'> & { object: any };
+export const decode = (raw: unknown, minor = 34, featureGates = {}) =>
+  decodeObject(frozen(raw), { minor, featureGates }, shapeOf(raw)) as Omit<
+    ReturnType<typeof decodeObject>,
+    'object'
+  > & { object: any };
 
 /** The refused fields, with `pods:` before those that only a Pod is refused for. */
-export function refused(raw: unknown, minor = 34) {
-  const { errors, podErrors } = decode(raw, minor);
+export function refused(raw: unknown, minor = 34, featureGates = {}) {
+  const { errors, podErrors } = decode(raw, minor, featureGates);
   return [...errors.map(({ field }) => field), ...podErrors.map(({ field }) => `pods:${field}`)];
 }
 

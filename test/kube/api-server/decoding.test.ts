@@ -116,7 +116,10 @@ describe('versions', () => {
       37,
     ],
   ])('%s: dropped until its gate is on', (_, raw, field, minor, since) => {
-    expect(decode(raw, minor)).toMatchObject({ errors: [], dropped: [{ field, since }] });
+    expect(decode(raw, minor)).toMatchObject({
+      errors: [],
+      dropped: [{ field, needs: expect.stringContaining(`by default from 1.${since}`) }],
+    });
     expect(decode(raw, minor).object).not.toHaveProperty(field);
     expect(decode(raw, since)).toEqual({ object: raw, errors: [], podErrors: [], dropped: [] });
   });
@@ -150,7 +153,7 @@ describe('versions', () => {
 
   test('any other field is refused by a release whose fields are all known, and left unread by a later one', () => {
     expect(refused(pod({ warpDrive: true }), 36)).toEqual(['spec.warpDrive']);
-    expect(decode(pod({ warpDrive: true }), 37)).toMatchObject({ errors: [], unread: [{ field: 'spec.warpDrive' }] });
+    expect(decode(pod({ warpDrive: true }), 38)).toMatchObject({ errors: [], unread: [{ field: 'spec.warpDrive' }] });
   });
 });
 
@@ -196,7 +199,7 @@ test('a snapshot is made safe, but neither validated nor gated', () => {
 
 describe('a template in a custom resource', () => {
   const decodeAt = (worker: unknown, minor = 34) =>
-    decodeTemplate(frozen({ spec: { worker } }), ['spec', 'worker'], minor);
+    decodeTemplate(frozen({ spec: { worker } }), ['spec', 'worker'], { minor, featureGates: {} });
 
   test('has only podErrors, under its whole path', () => {
     expect(decodeAt(template(main({ tolerations: [] })))).toMatchObject({
@@ -216,7 +219,7 @@ describe('a template in a custom resource', () => {
   test('loses a field that the cluster does not have yet', () => {
     expect(decodeAt(template({ resources: { limits: { cpu: 1 } } }), 30)).toMatchObject({
       podErrors: [],
-      dropped: [{ since: 34 }],
+      dropped: [{ needs: expect.stringContaining('by default from 1.34') }],
     });
   });
 

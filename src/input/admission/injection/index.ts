@@ -6,7 +6,7 @@ import { InjectionDescription } from '../../cluster/description';
 import { Addition, containerNamed, withAddition } from '../addition';
 import { Objection, Review } from '../plugin';
 
-export interface WebhookSettings extends Pick<InjectorSettings, 'minor' | 'partial'> {
+export interface WebhookSettings extends Omit<InjectorSettings, 'declaredSize'> {
   readonly injections: readonly InjectionDescription[];
 }
 
@@ -24,13 +24,13 @@ export class Webhooks {
   }
 
   public review(incoming: IncomingPod): WebhookReview {
-    const { minor, partial, injections } = this.settings;
+    const { minor, featureGates, partial, injections } = this.settings;
     const declaredSize = (name: string) =>
       injections
         .filter((injection) => matches(injection, incoming))
         .map((injection) => containerNamed(name, injection))
         .find(Boolean)?.resources;
-    const settings = { minor, partial, declaredSize };
+    const settings = { minor, featureGates, partial, declaredSize };
     const additions: Addition[] = [];
     const assumptions: Objection[] = [];
     let pod = incoming;

@@ -1,3 +1,4 @@
+import { Release } from '../../../kube/releases';
 import { Labels, ObjectMeta, PodSpec, ResourceRequirements } from '../../../kube/types';
 import { Addition } from '../addition';
 
@@ -11,8 +12,7 @@ export interface IncomingPod {
   readonly spec: PodSpec;
 }
 
-export interface InjectorSettings {
-  readonly minor: number;
+export interface InjectorSettings extends Release {
   readonly partial: boolean;
   /** The size that a declared injection gives a container of this pod. It replaces a mesh's default. */
   declaredSize(containerName: string): ResourceRequirements | undefined;

@@ -34,7 +34,7 @@ export const linkerd: Injector = (pod, settings) => {
 
   const annotations = { ...pod.namespaceMetadata?.annotations, ...pod.annotations };
   const resources = overlaid(settings.declaredSize(PROXY), sizeIn(annotations, SIZE_ANNOTATIONS));
-  const isNative = wantsNative(annotations) && isGateOn('SidecarContainers', settings.minor);
+  const isNative = wantsNative(annotations) && isGateOn('SidecarContainers', settings);
   return { addition: proxyAddition('Linkerd', [{ name: SETUP, resources }], { name: PROXY, resources }, isNative) };
 };
 

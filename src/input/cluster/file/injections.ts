@@ -5,7 +5,7 @@ import { Shape } from '../../../kube/api-server/shape';
 import { unlessEmpty } from '../../../kube/collections';
 import { dnsLabelProblem } from '../../../kube/names';
 import { parseField } from '../../../kube/objects';
-import { NEWEST_MINOR } from '../../../kube/releases';
+import { NEWEST_RELEASE } from '../../../kube/releases';
 import { allContainers } from '../../../kube/resources';
 import { Container, Toleration } from '../../../kube/types';
 import { InjectionDescription } from '../description';
@@ -32,7 +32,7 @@ export function readInjections(list: Field): InjectionDescription[] {
 }
 
 function readInjection(field: Field): InjectionDescription {
-  const listAt = <T>(key: string, read: (item: Field) => T) => unlessEmpty(field.at(key).items().map(read));
+  const listAt = <T,>(key: string, read: (item: Field) => T) => unlessEmpty(field.at(key).items().map(read));
   const labelsAt = (key: string) => unlessEmpty(field.at(key).labels());
   const annotations = field.at('podAnnotations').entries();
   const injection: InjectionDescription = {
@@ -73,7 +73,7 @@ export function readContainer(field: Field): Container {
 
 /** As the API server would judge it in a pod. */
 export function validated<T>(shape: Shape, field: Field): T {
-  const { object, errors } = decode<T>(shape, (field.optional ?? field.mustBe('a map')).value, NEWEST_MINOR);
+  const { object, errors } = decode<T>(shape, (field.optional ?? field.mustBe('a map')).value, NEWEST_RELEASE);
   if (errors.length > 0) throw new FieldProblem([...field.path, ...parseField(errors[0].field)], errors[0].message);
   return object;
 }

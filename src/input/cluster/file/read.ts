@@ -5,8 +5,10 @@ import { readMachineQuery } from './machine-query';
 import { readSystemPods } from './system-pods';
 import { readWorkloadKinds } from './workload-kinds';
 import { describeMachine, machineTypeNamed, PlatformName, PLATFORMS } from '../../../catalog';
+import { gateNameProblem } from '../../../kube/feature-gates';
 import { ARCH_LABEL, OS_LABEL, own } from '../../../kube/labels';
 import { dnsSubdomainProblem } from '../../../kube/names';
+import { FeatureGates } from '../../../kube/releases';
 import { Labels } from '../../../kube/types';
 import { parseVersion } from '../../../kube/version';
 import { Declaration } from '../declaration';
@@ -44,6 +46,7 @@ export function readClusterFile(file: Field, index: number): Declaration {
   const spec = file.only(['apiVersion', 'kind', 'metadata', 'spec']).at('spec');
   spec.only([
     'kubernetesVersion',
+    'featureGates',
     'platform',
     'platformPods',
     'systemPods',
@@ -61,6 +64,7 @@ export function readClusterFile(file: Field, index: number): Declaration {
   return {
     name: file.at('metadata', 'name').optional?.string(),
     kubernetesVersion: version?.string(),
+    featureGates: readFeatureGates(spec.at('featureGates')),
     platform: spec.at('platform').optional?.oneOf(Object.keys(PLATFORMS) as PlatformName[]),
     platformPods: spec.at('platformPods').optional?.boolean(),
     systemPods: readSystemPods(spec.at('systemPods')),
@@ -87,6 +91,12 @@ function checkFormat(file: Field): void {
   }
   if (apiVersion.value !== FILE_API_VERSION) apiVersion.mustBe(FILE_API_VERSION);
   if (file.at('kind').value !== FILE_KIND) file.at('kind').mustBe(FILE_KIND);
+}
+
+function readFeatureGates(gates: Field): FeatureGates {
+  return Object.fromEntries(
+    gates.entries().map(([name, isOn]) => [new Field(name, gates.path).checked(gateNameProblem), isOn.boolean()]),
+  );
 }
 
 function readPool(pool: Field, clusterZones: readonly string[], index: number): PoolDescription {

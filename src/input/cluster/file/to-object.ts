@@ -16,6 +16,7 @@ export function toClusterFile(cluster: ClusterDescription): object {
       metadata: { name: cluster.name ?? 'cluster' },
       spec: {
         kubernetesVersion: cluster.kubernetesVersion,
+        featureGates: unlessEmpty(cluster.featureGates),
         platform: cluster.platform,
         platformPods: cluster.platformPods,
         zones: unlessEmpty(cluster.zones),

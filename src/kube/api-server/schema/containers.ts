@@ -55,7 +55,7 @@ const RESTART_POLICY = versioned(
       at.refuse('', `${quote(policy)} is not allowed: only an init container may have a restartPolicy`);
     }
   }),
-  { gate: (_, minor) => (minor < RESTART_RULES.added ? 0 : RESTART_RULES.onFrom) },
+  { gate: (_, { minor }) => (minor < RESTART_RULES.added ? undefined : 'ContainerRestartRules') },
 );
 
 const INIT_RESTART_POLICY = versioned(
@@ -63,8 +63,8 @@ const INIT_RESTART_POLICY = versioned(
     if (at.minor < RESTART_RULES.added && policy !== 'Always') at.refuse('', notOneOf(policy, ['Always']));
   }),
   {
-    gate: (policy, minor) =>
-      policy !== 'Always' && minor >= RESTART_RULES.added ? RESTART_RULES.onFrom : GATES.SidecarContainers.onFrom,
+    gate: (policy, { minor }) =>
+      policy !== 'Always' && minor >= RESTART_RULES.added ? 'ContainerRestartRules' : 'SidecarContainers',
   },
 );
 

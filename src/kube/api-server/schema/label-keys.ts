@@ -9,8 +9,8 @@ import { Site } from '../site';
 import { quote } from '../wording';
 
 /** Without the gate, the scheduler merges a spread constraint's keys, and the API server allows no overlap at all. */
-function mergesSpreadKeys({ minor }: Site): boolean {
-  return isGateOn('MatchLabelKeysInPodTopologySpreadSelectorMerge', minor);
+function mergesSpreadKeys(at: Site): boolean {
+  return isGateOn('MatchLabelKeysInPodTopologySpreadSelectorMerge', at);
 }
 
 interface Keyed {

@@ -6,7 +6,7 @@ import { LABEL_SELECTOR, NODE_SELECTOR, PREFERRED_NODE_TERM } from './selectors'
 import { dnsLabelProblem, labelValueProblem } from '../../names';
 import { EFFECTS } from '../../taints';
 import { Toleration, TopologySpreadConstraint } from '../../types';
-import { essential, gated, INT64, listOf, oneOf, STRING, struct } from '../shape';
+import { essential, gated, INT64, listOf, oneOf, STRING, struct, widenedBy } from '../shape';
 import { quote } from '../wording';
 
 const WEIGHT = essential(between(1, 100));
@@ -82,7 +82,7 @@ export const SPREAD_CONSTRAINTS = listOf<TopologySpreadConstraint>(SPREAD_CONSTR
 export const TOLERATION = struct<Toleration>(
   {
     key: LABEL_KEY,
-    operator: oneOf('Equal', 'Exists', ''),
+    operator: widenedBy('TaintTolerationComparisonOperators', ['Gt', 'Lt'], oneOf('Equal', 'Exists', '')),
     value: STRING,
     effect: oneOf(...EFFECTS, ''),
     tolerationSeconds: INT64,

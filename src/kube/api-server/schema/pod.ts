@@ -19,6 +19,7 @@ import { GATES, SINCE } from '../../releases';
 import { PersistentVolumeClaim, Pod, PodSpec, PodTemplateSpec } from '../../types';
 import {
   BOOLEAN,
+  gated,
   inCustomResource,
   INT32,
   INT64,
@@ -68,8 +69,8 @@ export const POD_SPEC = struct<PodSpec>(
     restartPolicy: oneOf('Always', 'OnFailure', 'Never', ''),
     os: struct({ name: required(oneOf('linux', 'windows')) }),
     hostnameOverride: versioned(OPAQUE, { added: GATES.HostnameOverride.added }),
-    workloadRef: versioned(OPAQUE, { added: SINCE.podWorkloadRef, removed: SINCE.podSchedulingGroup }),
-    schedulingGroup: versioned(OPAQUE, { added: SINCE.podSchedulingGroup }),
+    workloadRef: versioned(gated('GenericWorkload', OPAQUE), { removed: SINCE.podSchedulingGroup }),
+    schedulingGroup: versioned(gated('GenericWorkload', OPAQUE), { added: SINCE.podSchedulingGroup }),
     evictionResponders: versioned(OPAQUE, { added: SINCE.podEvictionResponders }),
     ...opaque(`automountServiceAccountToken dnsConfig dnsPolicy enableServiceLinks hostAliases hostIPC hostPID hostUsers hostname imagePullSecrets
     readinessGates securityContext serviceAccount serviceAccountName setHostnameAsFQDN shareProcessNamespace subdomain
