@@ -1,10 +1,10 @@
 import { hintsFor } from './hints';
 import { Checked, Problem, problemOf } from './problem';
 import { TriedFix } from './step';
-import { FEWEST_TRIALS_ALONE, MOST_TRIALS_ALONE, MOST_TRIALS_TOGETHER } from '../limits';
 import { fixAlone } from './trials/alone';
 import { fixTogether } from './trials/together';
 import { affordableTrials, Trials } from './trials/work';
+import { FEWEST_TRIALS_ALONE, MOST_TRIALS_ALONE, MOST_TRIALS_TOGETHER } from '../limits';
 import { isError, Judged } from '../rules/judgement';
 
 export interface Advice {
@@ -16,8 +16,8 @@ export interface Advice {
  * For each finding, the near misses that point to its cause, and for an error a fix that was tried, or else what is
  * short.
  */
-export function advise(checked: Checked): Map<Judged, Advice> {
-  const problems = checked.judged
+export function advise(checked: Checked, findings = checked.judged): Map<Judged, Advice> {
+  const problems = findings
     .filter(({ acknowledgement }) => acknowledgement === undefined)
     .map((finding) => problemOf(finding, checked));
   const fixes = findFixes(

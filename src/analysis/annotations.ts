@@ -1,6 +1,6 @@
 import { Severity } from '../api/finding';
 import { Outage } from '../api/report';
-import { isRuleId, RuleId, RULES } from '../api/rule-ids';
+import { AnyRuleId, isCustomRuleId, isRuleId, RULES } from '../api/rule-ids';
 import { Entry } from '../input/inventory';
 import { Remark } from '../input/remarks';
 import {
@@ -31,7 +31,7 @@ export function goalKey({ outage, afterRescheduling }: Omit<Goal, 'replicas'>): 
 }
 
 export interface Acknowledgement {
-  readonly rule: RuleId;
+  readonly rule: AnyRuleId;
   readonly reason: string;
   readonly key: string;
   /** An intent wrote it, just in case. */
@@ -42,7 +42,7 @@ export interface Acknowledgement {
 export interface Instructions {
   readonly goals: Goal[];
   readonly acknowledgements: Acknowledgement[];
-  readonly severities: Map<RuleId, Severity>;
+  readonly severities: Map<AnyRuleId, Severity>;
 }
 
 const PREFIXES = [ACKNOWLEDGE_PREFIX, INTENDED_PREFIX, SEVERITY_PREFIX, SURVIVE_PREFIX, RECOVER_PREFIX];
@@ -88,9 +88,10 @@ export function isSeverity(text: string): text is Severity {
 }
 
 /** What to say of a rule id that does not exist. */
-export function unknownRule(id: string): string {
-  const guess = nearest(id, Object.keys(RULES));
-  return `there is no rule ${JSON.stringify(id)}. ${guess ? `Did you mean ${guess}?` : `The rules are ${Object.keys(RULES).join(', ')}.`}`;
+export function unknownRule(id: string, custom: readonly string[] = []): string {
+  const ids = [...Object.keys(RULES), ...custom];
+  const guess = nearest(id, ids);
+  return `there is no rule ${JSON.stringify(id)}. ${guess ? `Did you mean ${guess}?` : `The rules are ${ids.join(', ')}.`}`;
 }
 
 /** Adds one annotation to the instructions, or says what is wrong with it. */
@@ -117,7 +118,8 @@ function read(key: string, value: string, into: Instructions): string | undefine
     });
     return undefined;
   }
-  if (!isRuleId(subject)) return `is wrong: ${unknownRule(subject)}`;
+  // The same manifests may be checked with a team's own rules and without them.
+  if (!isRuleId(subject) && !isCustomRuleId(subject)) return `is wrong: ${unknownRule(subject)}`;
   if (prefix === SEVERITY_PREFIX) {
     if (!isSeverity(value)) return `is ${JSON.stringify(value)}. Give one of ${Object.values(Severity).join(', ')}.`;
     into.severities.set(subject, value);

@@ -1,3 +1,5 @@
+import { Baseline } from './baseline';
+import { IPlacementRule } from './custom-rule';
 import { Severity } from './finding';
 
 /** Where an object came from. */
@@ -242,6 +244,18 @@ export interface CheckOptions {
    * @default - each rule's own
    */
   readonly severities?: Record<string, Severity>;
+
+  /**
+   * Rules of one's own, which run beside the built-in ones.
+   * @default - none
+   */
+  readonly rules?: IPlacementRule[];
+
+  /**
+   * Findings that are accepted for now: what `PlacementCheck.baseline` returns, or the JSON of a baseline file.
+   * @default - every error counts
+   */
+  readonly baseline?: Baseline;
 
   /**
    * Custom resources to check as workloads.

@@ -1,3 +1,4 @@
+import { BaselineReport } from './baseline';
 import { Candidate } from './explanation';
 import { Finding } from './finding';
 import { Origin } from './options';
@@ -222,6 +223,12 @@ export interface PlacementReport {
 
   /** The problems that were acknowledged. They do not count toward `ok`. */
   readonly acknowledged: Finding[];
+
+  /**
+   * The problems that the baseline holds, and its entries that match none.
+   * @default - no baseline was given
+   */
+  readonly baseline?: BaselineReport;
 
   /** Every workload, sorted by id. */
   readonly workloads: WorkloadReport[];

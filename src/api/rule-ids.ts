@@ -53,6 +53,16 @@ export const RULES = {
 
 export type RuleId = keyof typeof RULES;
 
+/** The id of a rule of one's own. The dot keeps it apart from every built-in id, now and later. */
+export type CustomRuleId = `${string}.${string}`;
+
+export type AnyRuleId = RuleId | CustomRuleId;
+
+/** The limit leaves room for `acknowledge.` in an annotation's key. */
+export function isCustomRuleId(id: string): id is CustomRuleId {
+  return id.length <= 50 && /^[a-z0-9]+(-[a-z0-9]+)*(\.[a-z0-9]+(-[a-z0-9]+)*)+$/.test(id);
+}
+
 export function isRuleId(id: string): id is RuleId {
   return Object.hasOwn(RULES, id);
 }

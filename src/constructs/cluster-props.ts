@@ -1,6 +1,7 @@
 import { Chart } from 'cdk8s';
 import { Injection } from './injection';
 import { SystemPod } from './system-pod';
+import { IPlacementRule } from '../api/custom-rule';
 import { Scenario, WorkloadKind } from '../api/options';
 
 /** What synth does with a cluster's findings. */
@@ -96,6 +97,18 @@ export interface ClusterProps {
    * @default CheckMode.FAIL
    */
   readonly mode?: CheckMode;
+
+  /**
+   * The path of a baseline file, whose findings neither fail the synth nor are printed. `exportBaseline` writes it.
+   * @default - every error counts
+   */
+  readonly baseline?: string;
+
+  /**
+   * Rules of one's own, which run beside the built-in ones. `addRule` adds more.
+   * @default - none
+   */
+  readonly rules?: IPlacementRule[];
 
   /**
    * The charts that are deployed to it, with the charts inside them. `addChart` adds more.

@@ -7,7 +7,7 @@ import { Synthesis } from './rendering/synthesis';
 import { Finding, Severity } from '../api/finding';
 import { PlacementReport } from '../api/report';
 import { counted } from '../kube/wording';
-import { formatFindings, formatSkipped, formatUnverified } from '../report/text';
+import { formatFindings, formatSkipped, formatStale, formatUnverified } from '../report/text';
 
 /** Checks a cluster when cdk8s validates the app. */
 export class ClusterValidation implements IValidation {
@@ -36,6 +36,7 @@ export class ClusterValidation implements IValidation {
         .filter((finding) => finding.severity !== Severity.INFO && !fails(finding))
         .map((finding) => formatFindings([finding])),
       formatUnverified(notes),
+      formatStale(report),
       formatSkipped(report),
     ]);
     const errors = findings.filter(fails);

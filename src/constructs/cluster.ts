@@ -16,11 +16,19 @@ import { blame, checkKnown, checkList, checkName, checkText, refuse, refuseUnkno
 import { Rendering } from './rendering/render-pass';
 import { Synthesis } from './rendering/synthesis';
 import { checkSystemPods } from './system-pod';
+import { Baseline } from '../api/baseline';
+import { IPlacementRule } from '../api/custom-rule';
+import { CheckOptions } from '../api/options';
 import { PlacementReport } from '../api/report';
 import { PLATFORMS } from '../catalog';
+import { replaceBaseline } from '../engine/baseline';
+import { checkCustomRules } from '../engine/custom-rules';
 import { runCheck } from '../engine/run';
+import { readBaseline, readOldBaseline } from '../input/baseline-file';
 import { readWholeCluster, toClusterFile, writeClusterFile } from '../input/cluster';
 import { ClusterDescription } from '../input/cluster/description';
+import { ModelOptions, readModel } from '../input/model';
+import { withDaemonOverhead } from '../input/platform/daemon-overhead';
 import { featureGatesProblem } from '../kube/feature-gates';
 import { dnsLabelProblem } from '../kube/names';
 import { parseVersion } from '../kube/version';
@@ -70,6 +78,7 @@ export class Cluster extends Construct {
   private readonly systemPods: ClusterDescription['systemPods'];
   private readonly files: ClusterFiles;
   private readonly poolsInFiles: INodePool[];
+  private readonly rules: IPlacementRule[] = [];
 
   public constructor(scope: Construct, id: string, props: ClusterProps = {}) {
     super(scope, id);
@@ -98,6 +107,8 @@ export class Cluster extends Construct {
     for (const [kind, adapter] of blame(this, () => describedKinds(kinds))) kindsOfClusters(this).set(kind, adapter);
     this.poolsInFiles = this.files.description.pools.map(poolFromDescription);
     checkList(this, 'charts', props.charts).forEach((chart) => this.addChart(chart));
+    checkList(this, 'rules', props.rules).forEach((rule) => this.addRule(rule));
+    if (props.baseline !== undefined) checkText(this, 'baseline', props.baseline, () => undefined);
 
     mark(this, CLUSTER);
     registerCluster(this);
@@ -137,17 +148,36 @@ export class Cluster extends Construct {
     this._charts.add(chart);
   }
 
+  /** Adds a rule of one's own, which is given each workload that this cluster checks. */
+  public addRule(rule: IPlacementRule): void {
+    blame(this, () => checkCustomRules([...this.rules, rule]));
+    this.rules.push(rule);
+  }
+
   /** Checks the app as it is now, and returns what synth would find. It neither throws on a finding nor prints one. */
   public report(options: ReportOptions = {}): PlacementReport {
     return this._check(Synthesis.of(this).preview(), options);
   }
 
   /**
-   * Writes its pools and injections, as they are now, to a cluster file for the CLI, the plugin or another app. The file is replaced
-   * whole or not at all.
+   * Writes the errors and warnings of the app, as it is now, to a baseline file. The file is replaced whole or not at
+   * all, and only if it is a baseline.
+   */
+  public exportBaseline(path: string): void {
+    const old = blame(this, () => readOldBaseline(path));
+    const report = this.checkAgainst(old, Synthesis.of(this).preview());
+    blame(this, () => replaceBaseline(path, report));
+  }
+
+  /**
+   * Writes it, as it is now, to a cluster file for the CLI, the plugin or another app: its pools, its injections, and
+   * the room that the DaemonSets in its charts and files take. The file is replaced whole or not at all.
    */
   public exportFile(path: string): void {
-    blame(this, () => writeClusterFile(path, this._description));
+    const { objects, options } = this.inputOf(Synthesis.of(this).finished());
+    blame(this, () =>
+      writeClusterFile(path, withDaemonOverhead(this._description, readModel(objects, options).workloads)),
+    );
   }
 
   /**
@@ -177,7 +207,33 @@ export class Cluster extends Construct {
   }
 
   /** @internal */
-  public _check(renderings: readonly Rendering[], { scenario, explain }: ReportOptions = {}): PlacementReport {
+  public _check(renderings: readonly Rendering[], options?: ReportOptions): PlacementReport {
+    const { baseline: path } = this.props;
+    // It is read this late so that the app can write it first.
+    const baseline = path === undefined ? undefined : blame(this, () => readBaseline(path));
+    return this.checkAgainst(baseline, renderings, options);
+  }
+
+  private checkAgainst(
+    baseline: Baseline | undefined,
+    renderings: readonly Rendering[],
+    { scenario, explain }: ReportOptions = {},
+  ): PlacementReport {
+    const { objects, options } = this.inputOf(renderings);
+    const poolPaths = new Map(this._declaredPools.map(({ name, node }) => [name, node.path]));
+    return blame(this, () =>
+      runCheck(
+        objects,
+        { ...options, scenario, explain, baseline, rules: this.rules },
+        {
+          phrase: constructPhrasing(poolPaths, (path) => childIdsAt(this, path)),
+        },
+      ),
+    );
+  }
+
+  /** What the engine is given: its description, its files, and the objects of the charts that are deployed to it. */
+  private inputOf(renderings: readonly Rendering[]): { objects: unknown[]; options: CheckOptions & ModelOptions } {
     const charts = new Set(
       [...new Set(renderings.map(({ object }) => object.chart))].filter((chart) => clustersOf(chart).includes(this)),
     );
@@ -199,24 +255,17 @@ export class Cluster extends Construct {
     // With a name, it would pass for a second definition of a cluster file that has the same.
     const metadata = { generateName: this.node.id };
     const described = annotateCluster(this, [{ ...this.ownFile(), metadata }, ...this.files.objects]);
-    const poolPaths = new Map(this._declaredPools.map(({ name, node }) => [name, node.path]));
     const options = {
       origins: [{ constructPath: this.node.path }, ...this.files.origins, ...own.map(({ origin }) => origin)],
       partial: this.props.partial ?? true,
       kubernetesVersion: this.props.kubernetesVersion,
       defaultNamespace: this.defaultNamespace,
-      scenario,
-      explain,
       skippedIntents: own.flatMap(({ skip }, at) => (skip ? [{ index: described.length + at, message: skip }] : [])),
       namedPools: own.flatMap(({ granted, chart }, at) =>
         namedPoolsIn(granted, described.length + at, poolsElsewhere.get(chart)!),
       ),
     };
-    return blame(this, () =>
-      runCheck([...described, ...own.map(({ item }) => item)], options, {
-        phrase: constructPhrasing(poolPaths, (path) => childIdsAt(this, path)),
-      }),
-    );
+    return { objects: [...described, ...own.map(({ item }) => item)], options };
   }
 
   /** What is declared in code, in the form in which the CLI would read it. */

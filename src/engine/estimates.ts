@@ -1,6 +1,7 @@
 import { Analysis } from '../analysis/analysis';
 import { Severity } from '../api/finding';
 import { CheckOptions } from '../api/options';
+import { isRuleId } from '../api/rule-ids';
 import { sortedBy } from '../kube/collections';
 import { own } from '../kube/labels';
 import { listed } from '../kube/wording';
@@ -19,6 +20,7 @@ export function allowForEstimates(
   const estimates = [...model.systemPods.counted].filter(({ isEstimate }) => isEstimate).map(({ name }) => name);
   const mayYield = (finding: Judged) =>
     isError(finding) &&
+    isRuleId(finding.rule) &&
     finding.workload?.status === 'admitted' &&
     (annotations.of(finding.index)?.severities.get(finding.rule) ?? own(severities, finding.rule)) === undefined;
   if (estimates.length === 0 || !judged.some(mayYield)) return judged;

@@ -1,3 +1,4 @@
+import { checkCustomRules, customRules } from './custom-rules';
 import { allowForEstimates } from './estimates';
 import { analyse, Analysis, Pacing } from '../analysis/analysis';
 import { isSeverity, unknownRule } from '../analysis/annotations';
@@ -20,8 +21,12 @@ export function evaluate(
   pacing: Pacing = {},
 ): Evaluation {
   if (!Array.isArray(objects)) throw new InputError('The objects to check have to be an array of Kubernetes objects');
+  checkCustomRules(options.rules);
+  const customIds = options.rules?.map(({ id }) => id) ?? [];
   for (const [rule, severity] of Object.entries(options.severities ?? {})) {
-    if (!isRuleId(rule)) throw new InputError(`Cannot set a severity: ${unknownRule(rule)}`);
+    if (!isRuleId(rule) && !customIds.includes(rule)) {
+      throw new InputError(`Cannot set a severity: ${unknownRule(rule, customIds)}`);
+    }
     if (!isSeverity(severity)) {
       throw new InputError(
         `The severity of ${rule} is ${JSON.stringify(severity)}. Give one of ${Object.values(Severity).join(', ')}`,
@@ -36,5 +41,6 @@ export function evaluate(
       analyse(readModel(objects, { ...options, omitsEstimates: true }), options.scenario, { effort: pacing.effort }),
       options,
     );
-  return { analysis, judged: allowForEstimates(analysis, judge(analysis, options), options, judgeWithoutEstimates) };
+  const judged = judge(analysis, options, customRules(objects, analysis, options));
+  return { analysis, judged: allowForEstimates(analysis, judged, options, judgeWithoutEstimates) };
 }

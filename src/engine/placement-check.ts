@@ -1,4 +1,6 @@
+import { baselineOf } from './baseline';
 import { runCheck } from './run';
+import { Baseline } from '../api/baseline';
 import { Finding } from '../api/finding';
 import { CheckOptions } from '../api/options';
 import { PlacementReport } from '../api/report';
@@ -17,6 +19,11 @@ export class PlacementCheck {
    */
   public static run(objects: any[], options?: CheckOptions): PlacementReport {
     return Array.isArray(objects) && objects.some(isList) ? runOnItems(objects, options) : runCheck(objects, options);
+  }
+
+  /** A baseline that holds a report's errors and warnings, to keep as JSON and give to later checks. */
+  public static baseline(report: PlacementReport): Baseline {
+    return baselineOf(report);
   }
 
   private constructor() {}

@@ -1,20 +1,20 @@
+import { asWorsened, sift } from './baseline';
 import { involvedIn } from './estimates';
 import { evaluate } from './evaluate';
-import { describeSteps, StepPhrasing } from './fix-text';
+import { findingWriter } from './findings';
+import { StepPhrasing } from './fix-text';
 import { reportPools, reportSystemPods } from './pool-report';
 import { reportWorkloads } from './workload-report';
 import { advise } from '../advice';
 import { Evidence } from '../advice/evidence';
 import { Checked } from '../advice/problem';
-import { changesOf } from '../advice/step';
 import { Pacing, Progress } from '../analysis/analysis';
-import { Finding } from '../api/finding';
 import { CheckOptions } from '../api/options';
 import { PlacementReport } from '../api/report';
-import { objectIdOf } from '../input/inventory';
+import { checkBaseline } from '../input/baseline-file';
 import { unlessEmpty } from '../kube/collections';
-import { withFingerprints } from '../rules/fingerprint';
-import { isError, toFinding } from '../rules/judgement';
+import { Fingerprints } from '../rules/fingerprint';
+import { isError } from '../rules/judgement';
 
 /** What the library's own callers may add to a check. */
 export interface CheckHooks {
@@ -27,33 +27,20 @@ export function runCheck(
   options: CheckOptions = {},
   { onProgress, phrase }: CheckHooks = {},
 ): PlacementReport {
+  if (options.baseline) checkBaseline(options.baseline, 'options.baseline');
   const checked = check(objects, options, { onProgress });
   const { analysis, judged } = checked;
-  if (judged.some(isError)) onProgress?.('trying fixes');
-  const advice = advise(checked);
-  const defaultNamespace = options.defaultNamespace || 'default';
-  const findings = withFingerprints(judged, objects, defaultNamespace).map((each, at): Finding => {
-    const { fix, hints } = advice.get(judged[at]) ?? { hints: each.hints };
-    const context = { objects, origins: options.origins, index: each.index };
-    return {
-      ...toFinding(each, options),
-      fingerprint: each.fingerprint,
-      hints: unlessEmpty(hints),
-      fix: fix && {
-        description: describeSteps(fix.steps, context, phrase),
-        outcome: fix.outcome,
-        changes: changesOf(fix).map((change) => ({
-          ...change,
-          objectId: objectIdOf(objects[change.objectIndex], defaultNamespace),
-        })),
-      },
-    };
-  });
+  const fingerprints = new Fingerprints(judged, objects, options);
+  const { held, stale, worsened } = sift(judged, options.baseline, fingerprints);
+  const open = judged.filter((each) => each.acknowledgement === undefined && !held.has(each));
+  if (open.some(isError)) onProgress?.('trying fixes');
+  const write = findingWriter(checked, fingerprints, advise(checked, open), phrase);
   return {
-    ok: !judged.some(isError),
+    ok: !open.some(isError),
     kubernetesVersion: `1.${analysis.model.minor}`,
-    findings: findings.filter(({ acknowledgement }) => acknowledgement === undefined),
-    acknowledged: findings.filter(({ acknowledgement }) => acknowledgement !== undefined),
+    findings: open.map((each) => (worsened.has(each) ? asWorsened(write(each)) : write(each))),
+    acknowledged: judged.filter(({ acknowledgement }) => acknowledgement !== undefined).map(write),
+    baseline: options.baseline && { held: [...held].map(write), stale },
     workloads: reportWorkloads(
       analysis,
       options,
@@ -66,7 +53,7 @@ export function runCheck(
   };
 }
 
-function check(objects: readonly unknown[], options: CheckOptions, pacing: Pacing): Checked {
+export function check(objects: readonly unknown[], options: CheckOptions, pacing: Pacing): Checked {
   const { analysis, judged } = evaluate(objects, options, pacing);
   return {
     objects,

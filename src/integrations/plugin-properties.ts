@@ -26,6 +26,7 @@ const PROPERTIES: Record<keyof PlacementValidationProps, { expected: string; acc
   featureGates: { expected: 'a mapping of names to true or false', accepts: isMapping },
   admissionPlugins: { expected: 'a list of names', accepts: isListOf(isText) },
   defaultNamespace: { expected: 'a name', accepts: isText },
+  baseline: { expected: 'a path', accepts: isText },
   severities: { expected: 'a mapping of rule ids to severities', accepts: isMapping },
   workloadKinds: {
     expected: 'a list of mappings with kind and templatePath, or kind and podGroups',

@@ -2,6 +2,7 @@ import { checkProperties } from './plugin-properties';
 import { Finding, Severity } from '../api/finding';
 import { WorkloadKind } from '../api/options';
 import { CheckMode } from '../constructs/cluster-props';
+import { readBaseline } from '../input/baseline-file';
 import { FileObjects, readObjects } from '../input/files';
 import { InputError } from '../kube/errors';
 import { own } from '../kube/labels';
@@ -9,7 +10,7 @@ import { valueAt } from '../kube/objects';
 import { printable } from '../kube/printable';
 import { verdict } from '../report/facts';
 import { reportOnFiles } from '../report/from-files';
-import { findingBody } from '../report/text';
+import { findingBody, formatStale } from '../report/text';
 import { fileAndLine } from '../report/words';
 
 /** The `properties` of the plugin's entry in `cdk8s.yaml`. */
@@ -65,6 +66,12 @@ export interface PlacementValidationProps {
   readonly severities?: Record<string, Severity>;
 
   /**
+   * The path of a baseline file, whose findings fail nothing. The CLI's `check --update-baseline` writes it.
+   * @default - every error counts
+   */
+  readonly baseline?: string;
+
+  /**
    * Custom resources to check as workloads.
    * @default - the known kinds, those in `files`, and objects annotated with the paths of their pods
    */
@@ -117,7 +124,14 @@ export class PlacementValidation {
   }
 
   private check({ manifests, metadata, report: submission }: Context): void {
-    const { files: clusterFiles = [], mode = CheckMode.FAIL, partial = true, ...options } = this.props;
+    const {
+      files: clusterFiles = [],
+      mode = CheckMode.FAIL,
+      partial = true,
+      baseline: baselinePath,
+      ...options
+    } = this.props;
+    const baseline = baselinePath === undefined ? undefined : readBaseline(baselinePath);
     const files = readObjects([...clusterFiles, ...manifests]);
     const names = namesOfOneObject(files, manifests);
     const origins = files.origins.map((origin, index) => {
@@ -125,7 +139,7 @@ export class PlacementValidation {
       const path = name === undefined ? undefined : own(metadata, name)?.path;
       return { ...origin, constructPath: path?.replace(DEFAULT_CHILD, '') };
     });
-    const report = reportOnFiles(files, { ...options, partial, origins });
+    const report = reportOnFiles(files, { ...options, partial, origins, baseline });
 
     const nameByPath = new Map(
       origins.map(({ constructPath }, index) => [constructPath, constructPath && names[index]]),
@@ -133,7 +147,11 @@ export class PlacementValidation {
     for (const finding of report.findings) {
       submission.addViolation(violationOf(finding, nameByPath.get(finding.constructPath)));
     }
-    submission.submit(report.ok || mode === CheckMode.WARN ? 'success' : 'failure', { Result: verdict(report) });
+    const stale = formatStale(report);
+    submission.submit(report.ok || mode === CheckMode.WARN ? 'success' : 'failure', {
+      Result: verdict(report),
+      ...(stale && { Baseline: stale }),
+    });
   }
 }
 

@@ -22,16 +22,20 @@ export interface Rows {
 }
 
 /** `2 errors, 1 warning. 14 of 16 pods land (5 workloads, Kubernetes 1.34).` */
-export function verdict({ ok, findings, acknowledged, workloads, kubernetesVersion }: PlacementReport): string {
+export function verdict(report: PlacementReport): string {
+  const { ok, findings, acknowledged, baseline, workloads, kubernetesVersion } = report;
   const found = (severity: Severity): number => findings.filter((finding) => finding.severity === severity).length;
   const pods = (key: 'placed' | 'replicas'): number => sum(workloads, (workload) => workload[key]);
   const counts = [
-    found(Severity.ERROR) > 0 ? counted(found(Severity.ERROR), 'error') : 'No errors',
+    found(Severity.ERROR) > 0
+      ? counted(found(Severity.ERROR), 'error')
+      : `No ${baseline?.held.length ? 'new ' : ''}errors`,
     found(Severity.WARNING) > 0 && counted(found(Severity.WARNING), 'warning'),
     found(Severity.INFO) > 0 && counted(found(Severity.INFO), 'note'),
     acknowledged.length > 0 && `${acknowledged.length} acknowledged`,
+    baseline?.held.length && `${baseline.held.length} in the baseline`,
   ];
-  const caveat = ok && !isAllPlaced({ workloads }) ? `, but ${describeUnplaced(workloads)}` : '';
+  const caveat = ok && !isAllPlaced({ workloads }) ? `, but ${describeUnplaced(report)}` : '';
   return `${counts.filter(Boolean).join(', ')}${caveat}. ${pods('placed')} of ${counted(pods('replicas'), 'pod')} placed (${counted(workloads.length, 'workload')}, Kubernetes ${kubernetesVersion}).`;
 }
 
@@ -40,12 +44,13 @@ export function isAllPlaced({ workloads }: Pick<PlacementReport, 'workloads'>): 
 }
 
 /** `3 pods are not placed: 2 waiting in a queue; 1 …`. */
-function describeUnplaced(workloads: readonly WorkloadReport[]): string {
+function describeUnplaced({ workloads, baseline }: PlacementReport): string {
   const missing = (some: readonly WorkloadReport[]) => sum(some, ({ replicas, placed }) => replicas - placed);
   const short = workloads.filter(({ replicas, placed }) => placed < replicas);
   const reasons = groupBy(
     short,
-    ({ allowance }) => allowance ?? 'under a finding that is acknowledged or made less severe',
+    ({ allowance }) =>
+      allowance ?? `under a finding that is acknowledged${baseline ? ', in the baseline' : ''} or made less severe`,
   );
   const total = missing(short);
   return `${counted(total, 'pod')} ${total === 1 ? 'is' : 'are'} not placed: ${Array.from(reasons, ([reason, some]) => `${missing(some)} ${reason}`).join('; ')}`;

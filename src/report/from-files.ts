@@ -40,7 +40,13 @@ export function reportOnFiles(
       ? finding
       : { ...finding, line: files.lineOf(index, finding.field) };
   };
-  return { ...report, findings: report.findings.map(refine), acknowledged: report.acknowledged.map(refine) };
+  const { findings, acknowledged, baseline } = report;
+  return {
+    ...report,
+    findings: findings.map(refine),
+    acknowledged: acknowledged.map(refine),
+    baseline: baseline && { ...baseline, held: baseline.held.map(refine) },
+  };
 }
 
 /** Like a file that is too large, a count past the limit gets no verdict. */

@@ -6,11 +6,11 @@ import { packageVersion } from './version';
 import { describeWorkload } from './words';
 import { Finding, Severity } from '../api/finding';
 import { PlacementReport } from '../api/report';
-import { RULES } from '../api/rule-ids';
+import { isRuleId, RULES } from '../api/rule-ids';
 import { printable } from '../kube/printable';
+import { defaultSeverityOf } from '../rules/judgement';
 
 const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note' };
-const RULE_IDS = Object.keys(RULES);
 
 export interface SarifOptions {
   /** Files under this folder are named relative to it, as code scanning needs. */
@@ -21,10 +21,11 @@ export interface SarifOptions {
 
 /** The findings as a SARIF 2.1.0 log. */
 export function formatSarif(report: PlacementReport, options: SarifOptions): string {
-  const rules = Object.entries(RULES).map(([id, { severity, summary }]) => ({
+  const ids = [...new Set([...Object.keys(RULES), ...report.findings.map(({ rule }) => rule)])];
+  const rules = ids.map((id) => ({
     id,
-    shortDescription: { text: summary },
-    defaultConfiguration: { level: LEVELS[severity] },
+    shortDescription: { text: isRuleId(id) ? RULES[id].summary : id },
+    defaultConfiguration: { level: LEVELS[defaultSeverityOf(id)] },
   }));
   return formatJson({
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
@@ -32,14 +33,14 @@ export function formatSarif(report: PlacementReport, options: SarifOptions): str
     runs: [
       {
         tool: { driver: { name: 'cdk8s-placement', version: packageVersion(), rules } },
-        // Acknowledged findings are left out: not every consumer honours SARIF's suppressions.
-        results: report.findings.map((finding) => resultOf(finding, options)),
+        // Acknowledged and baselined findings are left out: not every consumer honours SARIF's suppressions.
+        results: report.findings.map((finding) => resultOf(finding, ids.indexOf(finding.rule), options)),
       },
     ],
   });
 }
 
-function resultOf(finding: Finding, { root, defaultFile }: SarifOptions): object {
+function resultOf(finding: Finding, ruleIndex: number, { root, defaultFile }: SarifOptions): object {
   const { rule, severity, fingerprint, workload, constructPath, file = defaultFile, line = 1 } = finding;
   const subject = workload ? `${printable(describeWorkload(workload))}: ` : '';
   const logicalLocations = [workload, constructPath]
@@ -51,7 +52,7 @@ function resultOf(finding: Finding, { root, defaultFile }: SarifOptions): object
   };
   return {
     ruleId: rule,
-    ruleIndex: RULE_IDS.indexOf(rule),
+    ruleIndex,
     level: LEVELS[severity],
     message: { text: literal(subject + findingBody(finding).join('\n')) },
     locations: [location],

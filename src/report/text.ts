@@ -1,5 +1,5 @@
 import { paint, Style, table, TextOptions } from './terminal';
-import { describeSubject } from './words';
+import { describeSubject, describeWorkload } from './words';
 import { Finding, Severity } from '../api/finding';
 import { PlacementReport } from '../api/report';
 import { printable } from '../kube/printable';
@@ -46,6 +46,24 @@ export function formatUnverified(findings: readonly Finding[]): string | undefin
   return printable(
     `info unverified  ${counted(unverified.length, 'thing')} could not be verified${about}. The report's findings say why.`,
   );
+}
+
+/** The baseline's entries that match no finding; undefined if there are none. */
+export function formatStale({ baseline }: PlacementReport): string | undefined {
+  if (!baseline?.stale.length) return undefined;
+  const rows = baseline.stale.map(({ fingerprint, rule, workload = '' }) => [
+    fingerprint,
+    rule,
+    describeWorkload(workload),
+  ]);
+  const subject =
+    rows.length === 1
+      ? '1 entry of the baseline no longer matches'
+      : `${rows.length} entries of the baseline no longer match`;
+  return [
+    `${subject} a finding. Update the baseline, or it will hide a fault that comes back:`,
+    ...table(rows, '  '),
+  ].join('\n');
 }
 
 /** Undefined if nothing was left out. */

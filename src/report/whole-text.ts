@@ -14,7 +14,7 @@ import {
   verdict,
 } from './facts';
 import { paint, table, TextOptions } from './terminal';
-import { formatFindings, formatSkipped } from './text';
+import { formatFindings, formatSkipped, formatStale } from './text';
 import { PlacementReport, PoolReport, RolloutOutcome, WorkloadReport } from '../api/report';
 import { listed } from '../kube/wording';
 
@@ -38,6 +38,7 @@ export function formatReport(report: PlacementReport, options: TextOptions = {})
     scenario &&
       `${paint('bold', `Scenario: ${describeScenario(scenario)}`, options)}\n${section(timelineRows(scenario), Infinity) || 'No pod is touched.'}`,
     formatFindings(report.findings, options),
+    formatStale(report),
     formatSkipped(report),
     paint(!report.ok ? 'red' : isAllPlaced(report) ? 'green' : 'yellow', verdict(report), options),
   ]

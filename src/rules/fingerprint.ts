@@ -1,6 +1,7 @@
 /** Baselines store fingerprints, so what goes into one here can never change. */
 import { Judged } from './judgement';
-import { isRuleId, RuleId } from '../api/rule-ids';
+import { CheckOptions } from '../api/options';
+import { isCustomRuleId, RuleId } from '../api/rule-ids';
 import { objectIdOf } from '../input/inventory';
 import { tally } from '../kube/collections';
 import { parseField, valueAt } from '../kube/objects';
@@ -16,35 +17,37 @@ const ABOUT_ONE_FIELD: ReadonlySet<string> = new Set<RuleId>([
 /** What names an item of a list: a container or volume, a toleration or requirement, a spread or affinity term. */
 const ITEM_NAMES = ['name', 'key', 'topologyKey'];
 
-/** A finding that can be recognised in another check. */
-export interface Fingerprinted extends Judged {
-  /** Its rule and what it is about. A few findings, such as two notes on one object, share one. */
-  readonly identity: string;
-  /** A hash of the identity, which no other finding of this check has. */
-  readonly fingerprint: string;
-}
+/** The fingerprints of one check's findings: hashes of the rule and of what the finding is about. */
+export class Fingerprints {
+  private readonly byFinding = new Map<Judged, string>();
 
-export function withFingerprints(
-  judged: readonly Judged[],
-  objects: readonly unknown[],
-  defaultNamespace: string,
-): Fingerprinted[] {
-  const seen = new Map<string, number>();
-  return judged.map((finding) => {
-    const identity = identityOf(finding, objects, defaultNamespace);
-    tally(seen, identity, 1);
-    return { ...finding, identity, fingerprint: hash(`${identity} ${seen.get(identity)}`) };
-  });
-}
+  constructor(
+    judged: readonly Judged[],
+    private readonly objects: readonly unknown[],
+    private readonly options: CheckOptions,
+  ) {
+    // A few findings, such as two notes on one object, differ only in their words. They are numbered.
+    const seen = new Map<string, number>();
+    for (const finding of judged) {
+      const identity = this.identityOf(finding);
+      tally(seen, identity, 1);
+      this.byFinding.set(finding, hash(identity, seen.get(identity)));
+    }
+  }
 
-function identityOf(finding: Judged, objects: readonly unknown[], defaultNamespace: string): string {
-  const { rule, workload, index, field, cause, aspect = '', underScenario = false } = finding;
-  const object = index === undefined ? undefined : objects[index];
-  const objectId = () => (index === undefined ? '' : objectIdOf(object, defaultNamespace));
-  const isOfObject = field !== undefined && ABOUT_ONE_FIELD.has(rule);
-  const subject = cause ?? (workload && !isOfObject ? workload.id : objectId());
-  const path = field !== undefined && (isOfObject || !isRuleId(rule)) ? withoutIndexes(field, object) : [];
-  return JSON.stringify([rule, subject, path, aspect, underScenario]);
+  /** For a finding that the check did not make, the fingerprint that it would have. */
+  public of(finding: Judged): string {
+    return this.byFinding.get(finding) ?? hash(this.identityOf(finding));
+  }
+
+  private identityOf({ rule, workload, index, field, cause, aspect = '', underScenario = false }: Judged): string {
+    const object = index === undefined ? undefined : this.objects[index];
+    const objectId = () => (index === undefined ? '' : objectIdOf(object, this.options.defaultNamespace || 'default'));
+    const isOfObject = field !== undefined && ABOUT_ONE_FIELD.has(rule);
+    const subject = cause ?? (workload && !isOfObject ? workload.id : objectId());
+    const path = field !== undefined && (isOfObject || isCustomRuleId(rule)) ? withoutIndexes(field, object) : [];
+    return JSON.stringify([rule, subject, path, aspect, underScenario]);
+  }
 }
 
 /** A field's path with each item of a list under its name, so that it holds when items are added or moved. */
@@ -57,8 +60,8 @@ function withoutIndexes(field: string, object: unknown): string[] {
   });
 }
 
-function hash(text: string): string {
+function hash(identity: string, ordinal = 1): string {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- A check with no finding starts faster without it.
   const { createHash } = require('node:crypto') as typeof import('node:crypto');
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+  return createHash('sha256').update(`${identity} ${ordinal}`).digest('hex').slice(0, 16);
 }

@@ -1,12 +1,12 @@
 import { ALL_RULES } from '.';
-import { Observation } from './rule';
+import { Observation, Rule } from './rule';
 import { withAdditionsNamed } from './shared/additions';
 import { unusedAcknowledgements } from './unused-acknowledgement';
 import { Analysis } from '../analysis/analysis';
 import { Acknowledgement } from '../analysis/annotations';
 import { Finding, Severity } from '../api/finding';
 import { CheckOptions } from '../api/options';
-import { RuleId, RULES } from '../api/rule-ids';
+import { AnyRuleId, isRuleId, RULES } from '../api/rule-ids';
 import { Workload } from '../input/workload';
 import { groupBy, sortedBy, sum } from '../kube/collections';
 import { own } from '../kube/labels';
@@ -15,17 +15,17 @@ import { holdsField } from '../workloads/field-map';
 
 /** An observation, with what the annotations and options make of it. */
 export interface Judged extends Observation {
-  readonly rule: RuleId;
+  readonly rule: AnyRuleId;
   readonly severity: Severity;
   readonly acknowledgement?: string;
   /** It would be an error, but for being down to an estimate of the platform's pods. */
   readonly restsOnEstimate?: boolean;
 }
 
-const SEVERITY_ORDER = [Severity.ERROR, Severity.WARNING, Severity.INFO];
+export const SEVERITY_ORDER = [Severity.ERROR, Severity.WARNING, Severity.INFO];
 
 /** Runs the rules. The result is sorted, errors first, in an order that does not depend on the input's. */
-export function judge(analysis: Analysis, { severities }: CheckOptions): Judged[] {
+export function judge(analysis: Analysis, { severities }: CheckOptions, custom: readonly Rule[] = []): Judged[] {
   const { model, annotations } = analysis;
   const workloadsByIndex = groupBy(model.workloads, ({ index }) => index);
   const workloadOf = ({ index, partName, field }: Observation): Workload | undefined => {
@@ -34,7 +34,7 @@ export function judge(analysis: Analysis, { severities }: CheckOptions): Judged[
   };
   const used = new Set<Acknowledgement>();
   const judgeOne =
-    (rule: RuleId) =>
+    (rule: AnyRuleId) =>
     (observation: Observation): Judged[] => {
       const index = observation.index ?? observation.workload?.index;
       const workload = observation.workload ?? workloadOf(observation);
@@ -43,20 +43,25 @@ export function judge(analysis: Analysis, { severities }: CheckOptions): Judged[
       const acknowledgements = instructions?.acknowledgements.filter((each) => each.rule === rule) ?? [];
       acknowledgements.forEach((each) => used.add(each));
       const severity =
-        instructions?.severities.get(rule) ?? own(severities, rule) ?? observation.severity ?? RULES[rule].severity;
+        instructions?.severities.get(rule) ?? own(severities, rule) ?? observation.severity ?? defaultSeverityOf(rule);
       const message = withAdditionsNamed(observation.message, rule, workload);
       return [
         { ...observation, message, rule, index, workload, severity, acknowledgement: acknowledgements[0]?.reason },
       ];
     };
-  const found = ALL_RULES.flatMap((rule) => rule.check(analysis).flatMap(judgeOne(rule.id)));
-  const unused = unusedAcknowledgements(annotations, used).flatMap(judgeOne('unused-acknowledgement'));
+  const rules = [...ALL_RULES, ...custom];
+  const found = rules.flatMap((rule) => rule.check(analysis).flatMap(judgeOne(rule.id)));
+  const unused = unusedAcknowledgements(annotations, used, rules).flatMap(judgeOne('unused-acknowledgement'));
   return sortedBy([...folded(found, analysis), ...unused], ({ severity, workload, rule, message }) => [
     SEVERITY_ORDER.indexOf(severity),
     workload?.id ?? '',
     rule,
     message,
   ]);
+}
+
+export function defaultSeverityOf(rule: string): Severity {
+  return isRuleId(rule) ? RULES[rule].severity : Severity.ERROR;
 }
 
 /** Of findings with one cause, the gravest stands for all. So it is acknowledged only if every one of them is. */

@@ -1,6 +1,6 @@
 import { Analysis } from '../analysis/analysis';
 import { PoolNote, Severity } from '../api/finding';
-import { RuleId } from '../api/rule-ids';
+import { AnyRuleId } from '../api/rule-ids';
 import { Workload } from '../input/workload';
 
 /** What a rule has found, before annotations and options have had their say. */
@@ -23,6 +23,8 @@ export interface Observation {
   readonly hints?: string[];
   /** Set where pods find no place. */
   readonly proved?: boolean;
+  /** Set where pods find no place at rest: whether nodes that would take them are full. */
+  readonly isCrowdedOut?: boolean;
   /** Observations with the same key have one cause, and become one finding. `workloads` are those that it involves. */
   readonly shared?: { readonly key: unknown; readonly workloads: readonly Workload[] };
   /** After judgement: the other workloads that are short for the same cause. */
@@ -32,6 +34,6 @@ export interface Observation {
 }
 
 export interface Rule {
-  readonly id: RuleId;
+  readonly id: AnyRuleId;
   check(analysis: Analysis): readonly Observation[];
 }

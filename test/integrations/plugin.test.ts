@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { PlacementCheck } from '../../src/engine/placement-check';
 import { PlacementValidation } from '../../src/integrations/plugin';
 import { deployment, FITS, NODES, TOO_BIG, yamlOf } from '../cli/manifests';
 import { file, folder } from '../input/files/scratch';
@@ -12,6 +13,7 @@ function validate(objects: object[], properties: object, metadata = {}) {
   expect(report.submit).toHaveBeenCalledTimes(1);
   return {
     status: report.submit.mock.calls[0][0],
+    metadata: report.submit.mock.calls[0][1],
     violations: report.addViolation.mock.calls.map(([violation]) => violation),
   };
 }
@@ -41,6 +43,7 @@ test.each([
   [{ files: ['nope.yaml'], mode: 'warn' }, 'nope.yaml: no such file or folder'],
   [{ files: 'cluster.yaml' }, 'must be a list of paths'],
   [{ file: ['cluster.yaml'] }, 'Did you mean files?'],
+  [{ baseline: 'nope.json' }, 'nope.json: there is no such baseline file'],
   [{ mode: false }, 'must be one of fail, warn, off'],
   [{ kubernetesVersion: 1.3 }, 'must be in quotes'],
   [{ severities: { nope: 'info' } }, 'nope'],
@@ -50,6 +53,16 @@ test.each([
   expect(validate([FITS], properties)).toMatchObject({
     status: 'failure',
     violations: [{ recommendation: expect.stringContaining(message) }],
+  });
+});
+
+test('a baseline leaves only new findings, and its entries that no longer match are named', () => {
+  const baseline = file(JSON.stringify(PlacementCheck.baseline(PlacementCheck.run([...NODES, TOO_BIG]))), 'b.json');
+  expect(validate([TOO_BIG], { baseline })).toMatchObject({ status: 'success', violations: [] });
+  expect(validate([deployment('huge', { requests: { cpu: '9' } })], { baseline })).toMatchObject({
+    status: 'failure',
+    violations: [{ ruleName: 'error unschedulable' }],
+    metadata: { Baseline: expect.stringContaining('Deployment default/big') },
   });
 });
 

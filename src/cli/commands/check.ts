@@ -6,9 +6,11 @@ import { formatJson } from '../../report/json';
 import { formatSarif, SarifOptions } from '../../report/sarif';
 import { TextOptions } from '../../report/terminal';
 import { formatReport } from '../../report/whole-text';
+import { BASELINE_FLAGS, baselineFrom, updateBaseline } from '../baseline-flags';
 import { CHECK_FLAGS, checkOptionsFrom } from '../check-flags';
 import { Command, ExitCode } from '../command';
 import { loadObjects } from '../load';
+import { RULE_FLAGS, rulesFrom } from '../rule-flags';
 import { SCENARIO_FLAGS, scenarioFrom } from '../scenario-flags';
 
 const FORMATS: Record<string, (report: PlacementReport, options: TextOptions & SarifOptions) => string> = {
@@ -30,12 +32,16 @@ export const command: Command = {
     format: { choices: Object.keys(FORMATS), short: 'o', help: 'What to write to standard output. Default: text' },
     'fail-on-warnings': { help: 'Exit 1 on a warning too' },
     explain: { help: "Add each workload's feasibleNodes and candidates to the JSON" },
+    ...BASELINE_FLAGS,
+    ...RULE_FLAGS,
     ...SCENARIO_FLAGS,
     ...CHECK_FLAGS,
   },
   examples: {
     "Check manifests against a cluster's Nodes": 'kubectl get nodes -o yaml | cdk8s-placement check dist/ -',
     'Check a Helm chart against a cluster file': 'helm template ./chart | cdk8s-placement check - cluster.yaml',
+    'Accept the findings of today, and fail on new ones':
+      'cdk8s-placement check --baseline baseline.json --update-baseline dist/ nodes.yaml',
     'What if a zone fails?': 'cdk8s-placement check --lose-zone eu-west-1a dist/ nodes.yaml',
     'What if a zone is fenced off?':
       'cdk8s-placement check --change zone=eu-west-1a,add-taint=fenced:NoSchedule dist/ nodes.yaml',
@@ -47,10 +53,16 @@ export const command: Command = {
     const options = {
       ...checkOptionsFrom(flags),
       scenario: scenarioFrom(flags),
+      baseline: baselineFrom(flags),
+      rules: rulesFrom(flags),
       explain: flags.has('explain') || format === 'html',
     };
     const files = loadObjects(operands, output);
-    const report = reportOnFiles(files, options, (stage) => output.progress(stage));
+    const report = updateBaseline(
+      reportOnFiles(files, options, (stage) => output.progress(stage)),
+      flags,
+      output,
+    );
     output.print(
       FORMATS[format](report, { color: output.color, root: process.cwd(), defaultFile: files.origins[0].file }),
     );

@@ -1,7 +1,7 @@
 import { Construct, IConstruct } from 'constructs';
 import { Intent, IntentProps, Reach } from './intent';
 import { Severity } from '../../api/finding';
-import { RULES } from '../../api/rule-ids';
+import { isCustomRuleId, RULES } from '../../api/rule-ids';
 import { ACKNOWLEDGE_PREFIX, SEVERITY_PREFIX } from '../../kube/annotations';
 import { groupKindOf } from '../../kube/objects';
 import { isOperatorKind } from '../../workloads/registry';
@@ -71,7 +71,7 @@ function annotating(
   rule: string,
   value: string,
 ): [Reach, (target: Target) => Wish[]] {
-  const key = prefix + checkKnown(intent, 'rule', rule, Object.keys(RULES));
+  const key = prefix + (isCustomRuleId(String(rule)) ? rule : checkKnown(intent, 'rule', rule, Object.keys(RULES)));
   const wishes = [{ concern: key, annotation: { key, value } }];
   const isMeant = ({ role, listed, object, manifest }: Target): boolean =>
     role !== 'other' ||

@@ -56,6 +56,11 @@ export class Synthesis {
     return new RenderPass().renderAll(objectsUnder(this.root)).orThrow();
   }
 
+  /** The same without the objects that are not finished yet, which synth will complain of if they stay so. */
+  public finished(): readonly Rendering[] {
+    return new RenderPass().renderAll(objectsUnder(this.root)).renderings;
+  }
+
   /** Runs a check unless it has already run in this synth. */
   public checkOnce(checker: object, check: (renderings: readonly Rendering[]) => string[]): string[] {
     if (this.checked.has(checker) && this.wholeApp) return [];

@@ -2,7 +2,7 @@ import { partIdsOf, poolNamesOf, reportOf, workloadOf } from './subjects';
 import { survivalOf } from './survival';
 import { Checked, PoolsRef, SurvivalGoal, WorkloadRef } from './types';
 import { GoalStatus, Outage, PlacementReport, RolloutOutcome, WorkloadReport } from '../../api/report';
-import { isRuleId, RuleId, RULES } from '../../api/rule-ids';
+import { isCustomRuleId, isRuleId, RuleId, RULES } from '../../api/rule-ids';
 import { explainWorkload } from '../../report/explain';
 import { goalRows, nameOf } from '../../report/facts';
 import { table } from '../../report/terminal';
@@ -31,10 +31,10 @@ function about(report: PlacementReport, workload: WorkloadReport, pass: boolean,
 }
 
 function lands(
-  { findings, acknowledged }: PlacementReport,
+  { findings, acknowledged, baseline }: PlacementReport,
   { id, rejected, placed, replicas }: WorkloadReport,
 ): boolean {
-  const refused = [...findings, ...acknowledged].some(
+  const refused = [...findings, ...acknowledged, ...(baseline?.held ?? [])].some(
     ({ workload, rule }) => workload === id && NOT_LANDING.includes(rule),
   );
   return !rejected && !refused && placed >= replicas;
@@ -94,7 +94,7 @@ const ofOne = {
   toSurviveNodeLoss: toSurvive(Outage.NODE),
 
   toHaveFinding(checked: Checked, rule: string, ...refs: [WorkloadRef?]): Result {
-    if (!isRuleId(rule)) {
+    if (!isRuleId(rule) && !isCustomRuleId(rule)) {
       throw new Error(`No rule has the id "${rule}". The rules are: ${Object.keys(RULES).join(', ')}.`);
     }
     const report = reportOf(checked);

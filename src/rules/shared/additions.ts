@@ -1,4 +1,4 @@
-import { RuleId } from '../../api/rule-ids';
+import { AnyRuleId, RuleId } from '../../api/rule-ids';
 import { Addition, withoutContainersOf } from '../../input/admission/addition';
 import { Workload } from '../../input/workload';
 import { formatLabels } from '../../kube/labels';
@@ -8,7 +8,7 @@ import { PodSpec } from '../../kube/types';
 import { listed } from '../../kube/wording';
 
 /** The rules that find pods with no place, where the manifest alone would not explain the numbers. */
-const ABOUT_ROOM: ReadonlySet<RuleId> = new Set([
+const ABOUT_ROOM: ReadonlySet<AnyRuleId> = new Set<RuleId>([
   'unschedulable',
   'replicas-pending',
   'order-dependent',
@@ -19,7 +19,7 @@ const ABOUT_ROOM: ReadonlySet<RuleId> = new Set([
 ]);
 
 /** The message, followed by what was added to the pods that makes them harder to place. */
-export function withAdditionsNamed(message: string, rule: RuleId, workload: Workload | undefined): string {
+export function withAdditionsNamed(message: string, rule: AnyRuleId, workload: Workload | undefined): string {
   if (!workload?.additions?.length || !ABOUT_ROOM.has(rule)) return message;
   const { additions, spec } = workload;
   return [message, ...additions.flatMap((each) => [...shareOf(each, spec), ...selectorOf(each)])].join(' ');

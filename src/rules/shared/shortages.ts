@@ -53,15 +53,19 @@ export function describeShortage(
     severity: allowance ? Severity.WARNING : undefined,
     pools: notesOf(diagnosis),
     proved: certainty === 'proved',
+    isCrowdedOut: lacksRoom(shortage) && analysis.eligibility.poolsOf(analysis.outcomeOf(workload)!.set!).length > 0,
     shared: sharedCauseOf(workload, shortage),
   };
 }
 
+function lacksRoom({ diagnosis }: Shortage): boolean {
+  return diagnosis.pools.some(({ filters }) => filters.includes(nodeResourcesFit.name));
+}
+
 /** The numbers of a shortage of room would not add up without this. */
-function systemPodNote({ diagnosis }: Shortage, { model }: Analysis): string | undefined {
+function systemPodNote(shortage: Shortage, { model }: Analysis): string | undefined {
   const names = [...model.systemPods.counted].map(({ name }) => name).sort();
-  const lacksRoom = diagnosis.pools.some(({ filters }) => filters.includes(nodeResourcesFit.name));
-  return names.length > 0 && lacksRoom
+  return names.length > 0 && lacksRoom(shortage)
     ? `A node's room is what ${listed(names)} leave${names.length > 1 ? '' : 's'}.`
     : undefined;
 }
