@@ -1,5 +1,6 @@
 export { Baseline, BaselineEntry, BaselineReport } from './api/baseline';
 export { CheckedWorkload, IPlacementRule, RuleViolation } from './api/custom-rule';
+export { DiffOptions, PlacementDiff, PoolChange, SeverityChange, WorkloadAspect, WorkloadChange } from './api/diff';
 export { Candidate, FilterResult, ToleratedTaint } from './api/explanation';
 export { FieldChange, Finding, Fix, PoolNote, Severity } from './api/finding';
 export { CheckOptions, NodeChange, NodeCondition, Origin, PodGroupPaths, Scenario, WorkloadKind } from './api/options';

@@ -16,6 +16,10 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
     summary: 'Show why a workload can or cannot land on each pool, or who can land on a pool',
     load: () => require('./commands/explain'),
   },
+  diff: {
+    summary: 'Say what a change does to findings, workloads, nodes and cost',
+    load: () => require('./commands/diff'),
+  },
   drift: { summary: 'Compare declared pools with the Nodes that exist', load: () => require('./commands/drift') },
   export: {
     summary: 'Write a cluster file from Nodes or provider configuration',

@@ -5,6 +5,7 @@ import { isSeverity, unknownRule } from '../analysis/annotations';
 import { Severity } from '../api/finding';
 import { CheckOptions } from '../api/options';
 import { isRuleId } from '../api/rule-ids';
+import { checkBaseline } from '../input/baseline-file';
 import { ModelOptions, readModel } from '../input/model';
 import { InputError } from '../kube/errors';
 import { judge, Judged } from '../rules/judgement';
@@ -21,6 +22,7 @@ export function evaluate(
   pacing: Pacing = {},
 ): Evaluation {
   if (!Array.isArray(objects)) throw new InputError('The objects to check have to be an array of Kubernetes objects');
+  if (options.baseline) checkBaseline(options.baseline, 'options.baseline');
   checkCustomRules(options.rules);
   const customIds = options.rules?.map(({ id }) => id) ?? [];
   for (const [rule, severity] of Object.entries(options.severities ?? {})) {

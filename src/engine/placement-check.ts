@@ -1,6 +1,8 @@
 import { baselineOf } from './baseline';
+import { runDiff, Side } from './diff';
 import { runCheck } from './run';
 import { Baseline } from '../api/baseline';
+import { DiffOptions, PlacementDiff } from '../api/diff';
 import { Finding } from '../api/finding';
 import { CheckOptions } from '../api/options';
 import { PlacementReport } from '../api/report';
@@ -18,7 +20,26 @@ export class PlacementCheck {
    * eksctl config among them. They are not changed.
    */
   public static run(objects: any[], options?: CheckOptions): PlacementReport {
-    return Array.isArray(objects) && objects.some(isList) ? runOnItems(objects, options) : runCheck(objects, options);
+    const items = itemsOf(objects, options);
+    const report = runCheck(items.objects, items.options);
+    return { ...report, findings: report.findings.map(items.inLists) };
+  }
+
+  /**
+   * Says what a change does: the findings that are new or gone, the workloads that move or restart, and the nodes and
+   * cost of each pool.
+   *
+   * @param before The objects before the change, the cluster among them, as `run` takes them.
+   * @param after The same after it. A fix's `objectIndex` counts these.
+   */
+  public static diff(before: any[], after: any[], options?: DiffOptions): PlacementDiff {
+    const later = itemsOf(after, options);
+    const diff = runDiff(itemsOf(before, { ...options, origins: options?.beforeOrigins }), later);
+    return {
+      ...diff,
+      newFindings: diff.newFindings.map(later.inLists),
+      changedFindings: diff.changedFindings.map((each) => ({ ...each, finding: later.inLists(each.finding) })),
+    };
   }
 
   /** A baseline that holds a report's errors and warnings, to keep as JSON and give to later checks. */
@@ -29,21 +50,26 @@ export class PlacementCheck {
   private constructor() {}
 }
 
-/** Checks the Lists' items, and points each fix back at the List that the caller gave. */
-function runOnItems(objects: readonly unknown[], options: CheckOptions = {}): PlacementReport {
+interface Items extends Side {
+  /** Points a finding's fix back at the List that the caller gave. */
+  inLists(finding: Finding): Finding;
+}
+
+/** The input with each List's items in its place. */
+function itemsOf(objects: readonly unknown[], options: CheckOptions = {}): Items {
+  if (!Array.isArray(objects) || !objects.some(isList)) return { objects, options, inLists: (finding) => finding };
   const items = objects.flatMap((object, index) => listItems(object).map((item) => ({ ...item, index })));
   const { origins } = options;
-  const report = runCheck(
-    items.map(({ object }) => object),
-    { ...options, origins: origins && items.map(({ index }) => origins[index]) },
-  );
   const inLists = ({ fix, ...finding }: Finding): Finding => {
-    const changes = fix?.changes.map(({ objectIndex, path, value }) => ({
-      objectIndex: items[objectIndex].index,
-      path: [...items[objectIndex].path, ...path],
-      value,
-    }));
+    const changes = fix?.changes.map((change) => {
+      const { index, path } = items[change.objectIndex];
+      return { ...change, objectIndex: index, path: [...path, ...change.path] };
+    });
     return fix && changes ? { ...finding, fix: { ...fix, changes } } : finding;
   };
-  return { ...report, findings: report.findings.map(inLists) };
+  return {
+    objects: items.map(({ object }) => object),
+    options: { ...options, origins: origins && items.map(({ index }) => origins[index]) },
+    inLists,
+  };
 }

@@ -11,7 +11,6 @@ import { Checked } from '../advice/problem';
 import { Pacing, Progress } from '../analysis/analysis';
 import { CheckOptions } from '../api/options';
 import { PlacementReport } from '../api/report';
-import { checkBaseline } from '../input/baseline-file';
 import { unlessEmpty } from '../kube/collections';
 import { Fingerprints } from '../rules/fingerprint';
 import { isError } from '../rules/judgement';
@@ -27,7 +26,6 @@ export function runCheck(
   options: CheckOptions = {},
   { onProgress, phrase }: CheckHooks = {},
 ): PlacementReport {
-  if (options.baseline) checkBaseline(options.baseline, 'options.baseline');
   const checked = check(objects, options, { onProgress });
   const { analysis, judged } = checked;
   const fingerprints = new Fingerprints(judged, objects, options);

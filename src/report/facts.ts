@@ -103,9 +103,9 @@ export function systemPodRows(systemPods: readonly SystemPodReport[]): Rows {
   };
 }
 
-const GOAL_WORDS: Record<GoalStatus, string> = { met: 'met', 'by-luck': 'only by luck', missed: 'missed' };
+export const GOAL_WORDS: Record<GoalStatus, string> = { met: 'met', 'by-luck': 'only by luck', missed: 'missed' };
 
-function describeGoal({ required, afterRescheduling, outage }: GoalReport): string {
+export function describeGoal({ required, afterRescheduling, outage }: GoalReport): string {
   return `${required} ${afterRescheduling ? 'back after' : 'running through'} the loss of a ${outage}`;
 }
 

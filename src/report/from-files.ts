@@ -23,29 +23,38 @@ export function reportOnFiles(
   options: CheckOptions,
   onProgress?: (stage: string) => void,
 ): PlacementReport {
-  const hasNodes = files.objects.some((object) => groupKindOf(object as KubeObject) === 'Node');
-  const { pools, fargate } = clusterIn(files);
-  if (pools.length === 0 && !fargate && !hasNodes) throw new InputError(NO_CLUSTER);
-
-  refuseHugeCounts(files);
+  refuseUncheckable(files);
   const report = runCheck(
     files.objects,
     { origins: files.origins, ...options },
     { onProgress, phrase: constructPhrasing() },
   );
-  const indexByPlace = new Map(files.origins.map(({ file, line }, index) => [`${file}:${line}`, index]));
-  const refine = (finding: Finding): Finding => {
-    const index = indexByPlace.get(`${finding.file}:${finding.line}`);
-    return finding.field === undefined || index === undefined
-      ? finding
-      : { ...finding, line: files.lineOf(index, finding.field) };
-  };
+  const refine = lineFinder(files);
   const { findings, acknowledged, baseline } = report;
   return {
     ...report,
     findings: findings.map(refine),
     acknowledged: acknowledged.map(refine),
     baseline: baseline && { ...baseline, held: baseline.held.map(refine) },
+  };
+}
+
+/** Throws an `InputError` for input that can get no verdict. */
+export function refuseUncheckable(files: FileObjects): void {
+  const hasNodes = files.objects.some((object) => groupKindOf(object as KubeObject) === 'Node');
+  const { pools, fargate } = clusterIn(files);
+  if (pools.length === 0 && !fargate && !hasNodes) throw new InputError(NO_CLUSTER);
+  refuseHugeCounts(files);
+}
+
+/** Moves a finding from the line of its object to that of its field. */
+export function lineFinder(files: FileObjects): (finding: Finding) => Finding {
+  const indexByPlace = new Map(files.origins.map(({ file, line }, index) => [`${file}:${line}`, index]));
+  return (finding) => {
+    const index = indexByPlace.get(`${finding.file}:${finding.line}`);
+    return finding.field === undefined || index === undefined
+      ? finding
+      : { ...finding, line: files.lineOf(index, finding.field) };
   };
 }
 

@@ -23,12 +23,7 @@ const MAX_OVERVIEW_ROWS = 40;
 
 /** The whole report for a terminal. Findings come last, where they are still on the screen. */
 export function formatReport(report: PlacementReport, options: TextOptions = {}): string {
-  const section = ({ header, rows }: Rows, most = MAX_OVERVIEW_ROWS): string => {
-    if (rows.length === 0) return '';
-    const [heading, ...lines] = table([header.map((title) => title.toUpperCase()), ...rows.slice(0, most)]);
-    const rest = rows.length > most ? [`and ${rows.length - most} more; --format json or html has them all`] : [];
-    return [paint('bold', heading, options), ...lines, ...rest].join('\n');
-  };
+  const section = (rows: Rows, most = MAX_OVERVIEW_ROWS): string => formatRows(rows, options, most);
   const { scenario } = report;
   return [
     section(workloadRows(report.workloads)),
@@ -44,6 +39,14 @@ export function formatReport(report: PlacementReport, options: TextOptions = {})
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+/** A table under a bold header; empty if it has no rows. */
+export function formatRows({ header, rows }: Rows, options: TextOptions, most = Infinity): string {
+  if (rows.length === 0) return '';
+  const [heading, ...lines] = table([header.map((title) => title.toUpperCase()), ...rows.slice(0, most)]);
+  const rest = rows.length > most ? [`and ${rows.length - most} more; --format json or html has them all`] : [];
+  return [paint('bold', heading, options), ...lines, ...rest].join('\n');
 }
 
 function workloadRows(workloads: readonly WorkloadReport[]): Rows {

@@ -1,0 +1,26 @@
+import { PlacementDiff } from '../../api/diff';
+import { CheckOptions } from '../../api/options';
+import { onSide, runDiff } from '../../engine/diff';
+import { FileObjects } from '../../input/files';
+import { constructPhrasing } from '../construct-fixes';
+import { lineFinder, refuseUncheckable } from '../from-files';
+
+/** The diff of what was read from files. Each finding points at the line of its field, on the side that has it. */
+export function diffOnFiles(
+  before: FileObjects,
+  after: FileObjects,
+  options: CheckOptions,
+  onProgress?: (stage: string) => void,
+): PlacementDiff {
+  onSide('before', () => refuseUncheckable(before));
+  onSide('after', () => refuseUncheckable(after));
+  const sideOf = ({ objects, origins }: FileObjects) => ({ objects, options: { ...options, origins } });
+  const diff = runDiff(sideOf(before), sideOf(after), { onProgress, phrase: constructPhrasing() });
+  const [inBefore, inAfter] = [before, after].map(lineFinder);
+  return {
+    ...diff,
+    newFindings: diff.newFindings.map(inAfter),
+    goneFindings: diff.goneFindings.map((each) => (each.acknowledgement === undefined ? inBefore : inAfter)(each)),
+    changedFindings: diff.changedFindings.map((each) => ({ ...each, finding: inAfter(each.finding) })),
+  };
+}
