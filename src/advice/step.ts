@@ -50,6 +50,8 @@ export type Gist =
     }
   | { readonly type: 'set-replicas'; readonly replicas: number }
   | { readonly type: 'resize'; readonly resizes: readonly Resize[] }
+  /** The same edits, by their paths in the pod template. */
+  | { readonly type: 'edit-template'; readonly edits: readonly Edit[] }
   | { readonly type: 'recreate' }
   | { readonly type: 'forgo-surge'; readonly maxUnavailable: number }
   | ({ readonly type: 'size-pool'; readonly pool: string } & PoolSize);

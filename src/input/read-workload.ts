@@ -13,7 +13,7 @@ import { KubeObject, PodSpec, PodTemplateSpec } from '../kube/types';
 import { MAX_REPLICAS } from '../limits';
 import { KindAdapter, Part, Reader } from '../workloads/adapter';
 import { podField } from '../workloads/field-map';
-import { registeredAdapter } from '../workloads/registry';
+import { isOperatorKind, registeredAdapter } from '../workloads/registry';
 import { ScaleRange } from '../workloads/scale-ranges';
 
 const NO_PODS: Workload['running'] = [];
@@ -107,7 +107,7 @@ function readPart(entry: Entry, part: Part, isValid: boolean, ticket: Ticket, co
   const written = part.template.spec ?? {};
   const most = range?.max ?? part.maxReplicas;
   const replicas = ticket.replicas ?? asked;
-  const { status, spec, charges, additions } =
+  const { status, spec, charges, additions, remedies } =
     isValid && isWithinLimit(replicas, entry, part, context.remarks)
       ? admit({ ...entry, namespace }, part, ticket, context)
       : stopped(entry.rejected ? 'rejected' : 'refused', written);
@@ -124,6 +124,7 @@ function readPart(entry: Entry, part: Part, isValid: boolean, ticket: Ticket, co
     spec,
     charges,
     additions,
+    remedies,
     queueLimit: ticket.limit,
     status,
     replicas,
@@ -134,14 +135,14 @@ function readPart(entry: Entry, part: Part, isValid: boolean, ticket: Ticket, co
   };
 }
 
-type Fate = Pick<Workload, 'status' | 'spec' | 'charges' | 'additions'>;
+type Fate = Pick<Workload, 'status' | 'spec' | 'charges' | 'additions' | 'remedies'>;
 
 function stopped(status: AdmissionStatus, spec: PodSpec): Fate {
   return { status, spec, charges: [] };
 }
 
 function admit(
-  { index, namespace, snapshot }: Entry,
+  { index, namespace, snapshot, groupKind, adapter, isDescribed }: Entry,
   part: Part,
   ticket: Ticket,
   { admission, remarks }: WorkloadContext,
@@ -160,11 +161,12 @@ function admit(
     fromQueue: ticket.addition,
     hasPassedWebhooks: snapshot && part.role === 'pod',
     isSnapshot: snapshot,
+    isCompletedUnseen: isDescribed || (isOperatorKind(groupKind) && !adapter!.keepsSecurityContext),
   });
   for (const assumption of assumptions) remarks.unverified.push(remark(assumption));
   if (refusal) {
     remarks.refused.push(remark(refusal));
-    return stopped(part.role === 'pod' ? 'rejected' : 'refused', written);
+    return { ...stopped(part.role === 'pod' ? 'rejected' : 'refused', written), remedies: refusal.remedies };
   }
 
   const elsewhere = decidedElsewhere(written);

@@ -1,5 +1,6 @@
 import { Addition } from './admission/addition';
 import type { QueueLimit } from './admission/kueue';
+import { Remedy } from './admission/plugin';
 import { PodIdentity } from '../kube/pod-query';
 import { QuotaCharge } from '../kube/quota';
 import { Labels, PodSpec } from '../kube/types';
@@ -44,6 +45,8 @@ export interface Workload extends PodIdentity {
   readonly additions?: readonly Addition[];
   readonly queueLimit?: QueueLimit;
   readonly status: AdmissionStatus;
+  /** If its pods are refused: what would get them admitted. */
+  readonly remedies?: readonly Remedy[];
   /** Zero for a daemon, whose count follows from the nodes. */
   readonly replicas: number;
   /** Its autoscaler's maximum. */

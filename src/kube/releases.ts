@@ -35,6 +35,7 @@ const GATE_TABLE = {
   MatchLabelKeysInPodTopologySpreadSelectorMerge: { added: 34, onFrom: 34 },
   MaxUnavailableStatefulSet: { added: 24, onFrom: 37 },
   PodLevelResources: { added: 32, onFrom: 34 },
+  ProcMountType: { added: 12, onFrom: 33, lockedFrom: 36 },
   SidecarContainers: { added: 28, onFrom: 29, lockedFrom: 33 },
   StatefulSetRecreateStrategy: { added: 37 },
   TaintTolerationComparisonOperators: { added: 35 },

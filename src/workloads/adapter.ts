@@ -21,6 +21,8 @@ export interface KindAdapter<T extends KubeObject = KubeObject> {
   readonly shape?: Shape;
   /** The labels that its operator gives each node that offers one of these resources, unless the node has its own. */
   readonly nodeLabels?: { readonly resources: RegExp; readonly labels: Labels };
+  /** Its operator adds nothing to the security context of the pod or of the containers that the user writes. */
+  readonly keepsSecurityContext?: boolean;
   partsOf(object: T, reader: Reader): Part[];
   /** Whether it runs no pods of its own now, and so is left out of the check. Intents still reach it. */
   isDormant?(object: T, reader: Reader): boolean;

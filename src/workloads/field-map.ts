@@ -33,7 +33,11 @@ interface HasPart {
 
 /** The path in the object of a field of the pod spec; undefined if the kind has no such field. */
 export function podPath({ part }: HasPart, ...keys: readonly (string | number)[]): FieldPath | undefined {
-  const inTemplate = ['spec', ...keys.map(String)];
+  return templatePath({ part }, ['spec', ...keys.map(String)]);
+}
+
+/** The same for any field of the pod template. */
+export function templatePath({ part }: HasPart, inTemplate: FieldPath): FieldPath | undefined {
   const { path, covered } = nearestEntry(part.fields, inTemplate);
   return path && [...path, ...inTemplate.slice(covered)];
 }

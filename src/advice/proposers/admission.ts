@@ -1,12 +1,13 @@
 import { withLimitRangeDefaults } from '../../input/admission/limit-ranger';
+import { Remedy } from '../../input/admission/plugin';
 import { own } from '../../kube/labels';
 import { amountOf, toQuantity } from '../../kube/quantity';
 import { withDefaultRequests } from '../../kube/resources';
 import { LimitRange, LimitRangeItem, ResourceList, ResourceQuota } from '../../kube/types';
-import { podField } from '../../workloads/field-map';
+import { podField, templatePath } from '../../workloads/field-map';
 import { holdersOf, Resize, resourcesIn, Side, SIDES } from '../containers';
 import { WorkloadProblem } from '../problem';
-import { editingPod, Proposal, resizing } from '../proposal';
+import { editing, editingPod, Proposal, resizing } from '../proposal';
 
 /**
  * What admission fills in itself, and a class that does not exist. A RuntimeClass is never dropped: it may be a
@@ -23,8 +24,22 @@ type Amounts = Partial<Record<Side, number>>;
 export function meetAdmission(problem: WorkloadProblem): Proposal[] {
   const { finding, workload, pending } = problem;
   if (finding.rule !== 'admission-refused' || pending) return [];
+  if (workload.remedies) return workload.remedies.flatMap((remedy) => applying(remedy, problem));
   const field = DISPENSABLE_FIELDS.find((name) => finding.field === podField(workload, name));
   return field ? editingPod(problem, [field], undefined) : resizing(problem, withinBounds(problem));
+}
+
+function applying({ of, edits }: Remedy, problem: WorkloadProblem): Proposal[] {
+  const { workload, analysis } = problem;
+  if (of === 'namespace') {
+    const home = analysis.model.inventory.accepted('Namespace').find(({ name }) => name === workload.namespace)!;
+    return [editing(problem, edits, undefined, home.index)];
+  }
+  const placed = edits.flatMap(({ path: inTemplate, value }) => {
+    const path = templatePath(workload, inTemplate);
+    return path ? [{ path, value }] : [];
+  });
+  return placed.length === edits.length ? [editing(problem, placed, { type: 'edit-template', edits })] : [];
 }
 
 /** The nearest requests and limits that the namespace's LimitRanges allow, with all those that its quotas count. */

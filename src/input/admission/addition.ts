@@ -11,6 +11,8 @@ export interface Addition {
   readonly containers?: readonly Container[];
   /** These start before the pod's own. */
   readonly initContainers?: readonly Container[];
+  /** The init container that redirects the pod's traffic, unless the mesh's CNI plugin does that. */
+  readonly networkSetup?: string;
   readonly tolerations?: readonly Toleration[];
   readonly nodeSelector?: Labels;
   /** The pod goes to a node that has one of these sets of labels. */

@@ -2,15 +2,21 @@ import { Addition, containerNamed, withAddition } from './addition';
 import { WebhookReview, Webhooks, WebhookSettings } from './injection';
 import { checkInjected } from './injection/validation';
 import { checkLimitRanges, withLimitRangeDefaults } from './limit-ranger';
-import { applyNamespaceSelector, applyNamespaceTolerations } from './namespace-defaults';
+import { applyNamespaceSelector, applyNamespaceTolerations, checkAllowedTolerations } from './namespace-defaults';
 import { checkCriticalPriority, runtimeClassesOf, withDefaultComputeClass } from './platform';
 import { Objection, Review } from './plugin';
 import { resolvePriority } from './priority';
 import { Quotas } from './resource-quota';
 import { applyRuntimeClass } from './runtime-class';
-import { TolerationSettings, withAdmittedTolerations, withDaemonTolerations } from './tolerations';
+import {
+  TolerationSettings,
+  withDaemonTolerations,
+  withFailureTolerations,
+  withImpliedTolerations,
+} from './tolerations';
 import { Platform } from '../../catalog';
 import { valueAt } from '../../kube/objects';
+import { enforcedPolicy } from '../../kube/pod-security';
 import { QuotaCharge } from '../../kube/quota';
 import { withDefaultRequests } from '../../kube/resources';
 import { StorageObjects } from '../../kube/storage';
@@ -33,6 +39,8 @@ export interface PodRequest {
   readonly hasPassedWebhooks?: boolean;
   /** Its object was read from a cluster. */
   readonly isSnapshot?: boolean;
+  /** An operator makes the pod, and may add to its security context in ways that the adapter does not model. */
+  readonly isCompletedUnseen?: boolean;
 }
 
 export interface Admitted {
@@ -71,7 +79,7 @@ export class Admission {
    * The API server runs its own plugins, then the webhooks, and its own again if a webhook has changed the pod. Of the
    * first round only LimitRange's defaults make a difference: a mesh keeps those of a container that it completes.
    */
-  public admit({ namespace, part, fromQueue, hasPassedWebhooks, isSnapshot }: PodRequest): Admitted {
+  public admit({ namespace, part, fromQueue, hasPassedWebhooks, isSnapshot, isCompletedUnseen }: PodRequest): Admitted {
     const { settings } = this;
     const limitRanges = this.limitRanges.get(namespace) ?? [];
     const withDefaults = (spec: PodSpec) => withLimitRangeDefaults(withDefaultRequests(spec), limitRanges);
@@ -91,21 +99,27 @@ export class Admission {
     if (hooked.additions.length > 0) spec = withDefaults(hooked.spec);
     const additions = fromQueue ? [fromQueue, ...hooked.additions] : hooked.additions;
     const assumptions = [...hooked.assumptions];
-    // A running Pod was admitted under the annotations of its day.
-    const home = hasPassedWebhooks ? undefined : this.namespaces.get(namespace);
+    // A running Pod was admitted under the labels and annotations of its day.
+    const home = (hasPassedWebhooks ? undefined : this.namespaces.get(namespace)) ?? {};
+    const restrictsTolerations = settings.plugins.has('PodTolerationRestriction');
     const chain: ((spec: PodSpec) => Review)[] = [
       (pod) => ({ spec: pod, refusal: hooked.refusal }),
       (pod) => (settings.plugins.has('PodNodeSelector') ? applyNamespaceSelector(pod, home) : { spec: pod }),
-      (pod) =>
-        settings.plugins.has('PodTolerationRestriction') ? applyNamespaceTolerations(pod, home) : { spec: pod },
+      (pod) => ({ spec: withFailureTolerations(pod) }),
+      (pod) => (restrictsTolerations ? applyNamespaceTolerations(pod, home, settings) : { spec: pod }),
       (pod) => ({
-        spec: withDefaultComputeClass(pod, home?.metadata?.labels, part.role === 'daemon', settings.hostLabels ?? []),
+        spec: withDefaultComputeClass(pod, home.metadata?.labels, part.role === 'daemon', settings.hostLabels ?? []),
       }),
       (pod) => resolvePriority(pod, this.priorityClasses, settings.partial),
-      (pod) => ({ spec: withAdmittedTolerations(pod, settings) }),
+      (pod) => ({ spec: withImpliedTolerations(pod, settings) }),
       (pod) => applyRuntimeClass(pod, this.runtimeClasses, settings.partial),
       (pod) => checkLimitRanges(pod, limitRanges),
       (pod) => checkInjected(pod, additions, settings),
+      (pod) =>
+        enforcedPolicy(home.metadata?.labels).level === 'privileged'
+          ? { spec: pod }
+          : podSecurity().checkPodSecurity(pod, { home, part, additions, isCompletedUnseen, release: settings }),
+      (pod) => (restrictsTolerations ? checkAllowedTolerations(pod, home, written, settings) : { spec: pod }),
       (pod) => this.quotas.checkCoverage(namespace, pod),
       (pod) =>
         checkCriticalPriority(pod, {
@@ -149,6 +163,11 @@ export class Admission {
     const metadata = this.namespaces.get(namespace)?.metadata;
     return metadata !== undefined && valueAt(metadata, ['uid']) === undefined;
   }
+}
+
+function podSecurity(): typeof import('./pod-security') {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only if a Namespace enforces a level
+  return require('./pod-security');
 }
 
 /** Leads an objection to a container back to where it is written, or to whoever injects it. */

@@ -1,3 +1,4 @@
+import { FieldPath } from '../../kube/objects';
 import { Container, PodSpec } from '../../kube/types';
 
 /** Something said about a pod. */
@@ -7,6 +8,14 @@ export interface Objection {
   /** The name of the container that it is about. */
   readonly container?: string;
   readonly message: string;
+  /** What would get the pod admitted, the most welcome first. */
+  readonly remedies?: readonly Remedy[];
+}
+
+/** Changes to the pod's template, or to its Namespace. An edit with no value removes the field. */
+export interface Remedy {
+  readonly of: 'template' | 'namespace';
+  readonly edits: readonly { readonly path: FieldPath; readonly value?: unknown }[];
 }
 
 /** What an admission plugin makes of a pod. */

@@ -46,8 +46,8 @@ export function withDaemonTolerations(spec: PodSpec): PodSpec {
   };
 }
 
-/** DefaultTolerationSeconds, and those of the optional plugins and the platform that add tolerations. */
-export function withAdmittedTolerations(spec: PodSpec, { plugins, toleratesSelectedArm }: TolerationSettings): PodSpec {
+/** The DefaultTolerationSeconds plugin. */
+export function withFailureTolerations(spec: PodSpec): PodSpec {
   const tolerations = [...(spec.tolerations ?? [])];
   for (const key of FAILURE_TAINTS) {
     const hasOwn = tolerations.some(
@@ -58,6 +58,18 @@ export function withAdmittedTolerations(spec: PodSpec, { plugins, toleratesSelec
       tolerations.push({ key, operator: 'Exists', effect: 'NoExecute', tolerationSeconds: DEFAULT_TOLERATION_SECONDS });
     }
   }
+  return { ...spec, tolerations };
+}
+
+/** What PodTolerationRestriction gives a pod in any Namespace. */
+export function withMemoryPressureToleration(spec: PodSpec): PodSpec {
+  if (isBestEffort(spec)) return spec;
+  return { ...spec, tolerations: [...(spec.tolerations ?? []), exists(MEMORY_PRESSURE_TAINT, 'NoSchedule')] };
+}
+
+/** ExtendedResourceToleration, and the platform: a pod tolerates the taints of the nodes that it asks for. */
+export function withImpliedTolerations(spec: PodSpec, { plugins, toleratesSelectedArm }: TolerationSettings): PodSpec {
+  const tolerations = [...(spec.tolerations ?? [])];
   if (plugins.has('ExtendedResourceToleration')) {
     const requested = new Set(allContainers(spec).flatMap(({ resources }) => Object.keys(resources?.requests ?? {})));
     tolerations.push(
@@ -66,9 +78,6 @@ export function withAdmittedTolerations(spec: PodSpec, { plugins, toleratesSelec
         .sort()
         .map((resource) => exists(resource, 'NoSchedule')),
     );
-  }
-  if (plugins.has('PodTolerationRestriction') && !isBestEffort(spec)) {
-    tolerations.push(exists(MEMORY_PRESSURE_TAINT, 'NoSchedule'));
   }
   if (toleratesSelectedArm && selectedValues(spec, ARCH_LABEL).includes('arm64')) {
     tolerations.push({ key: ARCH_LABEL, operator: 'Equal', value: 'arm64', effect: 'NoSchedule' });

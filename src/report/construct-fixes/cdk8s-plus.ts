@@ -1,3 +1,4 @@
+import { securityContextProps } from './security-context';
 import { sizeCall } from './typescript';
 import { Resize, SIDES } from '../../advice/containers';
 import { Gist } from '../../advice/step';
@@ -18,7 +19,7 @@ const RESOURCE_PROPS = new Map([
 ]);
 
 /** The prop that makes a change in a cdk8s-plus workload. Other constructs take the manifest's own fields. */
-export function cdk8sPlusProp(gist: Gist, { labels }: Workload): string | undefined {
+export function cdk8sPlusProp(gist: Gist, { labels, written }: Workload): string | undefined {
   if (own(labels, CDK8S_PLUS_LABEL) === undefined) return undefined;
   switch (gist.type) {
     case 'set-replicas':
@@ -29,6 +30,8 @@ export function cdk8sPlusProp(gist: Gist, { labels }: Workload): string | undefi
       return `strategy: DeploymentStrategy.rollingUpdate({ maxSurge: PercentOrAbsolute.absolute(0), maxUnavailable: PercentOrAbsolute.absolute(${gist.maxUnavailable}) })`;
     case 'resize':
       return resizeProp(gist.resizes);
+    case 'edit-template':
+      return securityContextProps(gist.edits, written);
     default:
       return undefined;
   }

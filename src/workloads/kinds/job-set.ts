@@ -48,6 +48,7 @@ const JOB_TEMPLATE = openStruct({
 
 export const jobSet: KindAdapter<JobSet> = {
   role: 'batch',
+  keepsSecurityContext: true,
   versions: ['v1alpha2'],
   shape: resourceWith({
     replicatedJobs: listOf(

@@ -18,6 +18,7 @@ interface ScaledJobSpec {
 
 export const scaledJob: KindAdapter<Resource<ScaledJobSpec>> = {
   role: 'batch',
+  keepsSecurityContext: true,
   versions: ['v1alpha1'],
   shape: resourceWith({
     jobTargetRef: required(

@@ -1,7 +1,7 @@
 /** LeaderWorkerSet, as of v0.10: groups of one leader and its workers. */
 
 import { statefulLabels } from './stateful-set';
-import { COUNT, atLeast, countOrPercent } from '../../kube/api-server/schema/common';
+import { atLeast, COUNT, countOrPercent } from '../../kube/api-server/schema/common';
 import { customTemplate } from '../../kube/api-server/schema/pod';
 import { inCustomResource, openStruct, required } from '../../kube/api-server/shape';
 import { CONTROLLER_REVISION_LABEL, own } from '../../kube/labels';
@@ -45,6 +45,7 @@ const TEMPLATES_PATH = ['spec', 'leaderWorkerTemplate'];
 
 export const leaderWorkerSet: KindAdapter<LeaderWorkerSet> = {
   role: 'replicated',
+  keepsSecurityContext: true,
   versions: ['v1'],
   shape: resourceWith({
     replicas: COUNT,

@@ -28,6 +28,7 @@ const WAIT_FOR_MASTER = {
 
 export const pytorchJob: KindAdapter<Resource<JobSpec>> = {
   role: 'batch',
+  keepsSecurityContext: true,
   versions: ['v1'],
   shape: resourceWith({
     pytorchReplicaSpecs: required(struct(Object.fromEntries(REPLICA_TYPES.map((type) => [type, REPLICA_SPEC])))),

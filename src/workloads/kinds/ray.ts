@@ -103,6 +103,7 @@ const CLUSTER_SHAPES: Fields = {
 
 export const rayCluster: KindAdapter<Resource<ClusterSpec>> = {
   role: 'replicated',
+  keepsSecurityContext: true,
   versions: VERSIONS,
   shape: resourceWith(CLUSTER_SHAPES),
   partsOf: ({ metadata, spec = {} }) => clusterParts({ spec, path: ['spec'], name: metadata?.name ?? '' }),
@@ -110,6 +111,7 @@ export const rayCluster: KindAdapter<Resource<ClusterSpec>> = {
 
 export const rayJob: KindAdapter<Resource<JobSpec>> = {
   role: 'batch',
+  keepsSecurityContext: true,
   versions: VERSIONS,
   shape: resourceWith<JobSpec>(
     {
@@ -146,6 +148,7 @@ export const rayJob: KindAdapter<Resource<JobSpec>> = {
 
 export const rayService: KindAdapter<Resource<ServiceSpec>> = {
   role: 'replicated',
+  keepsSecurityContext: true,
   versions: VERSIONS,
   shape: resourceWith({
     rayClusterConfig: required(openStruct(CLUSTER_SHAPES)),

@@ -33,9 +33,10 @@ export function overlaid(base: ResourceRequirements = {}, top: ResourceRequireme
 
 /** A native sidecar starts before the pod's own init containers, so it adds to their requests too. */
 export function proxyAddition(source: string, setup: Container[], proxy: Container, isNative: boolean): Addition {
+  const networkSetup = setup[0]?.name;
   return isNative
-    ? { source, initContainers: [...setup, { ...proxy, restartPolicy: 'Always' }] }
-    : { source, initContainers: setup, containers: [proxy] };
+    ? { source, networkSetup, initContainers: [...setup, { ...proxy, restartPolicy: 'Always' }] }
+    : { source, networkSetup, initContainers: setup, containers: [proxy] };
 }
 
 /** For a pod that has a mesh's settings, in a Namespace that may turn the mesh on unseen. */

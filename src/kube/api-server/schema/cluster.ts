@@ -6,8 +6,9 @@ import { TOLERATION } from './placement';
 import { PREEMPTION_POLICY } from './pod';
 import { amountProblem, OVERHEAD, resourceList } from './resources';
 import { dnsLabelProblem, labelValueProblem } from '../../names';
+import { podSecurityLabelProblem } from '../../pod-security';
 import { EFFECTS } from '../../taints';
-import { NodeTaint, PriorityClass, Toleration } from '../../types';
+import { KubeObject, NodeTaint, PriorityClass, Toleration } from '../../types';
 import {
   BOOLEAN,
   derive,
@@ -15,13 +16,14 @@ import {
   INT32,
   listOf,
   oneOf,
-  opaque,
   OPAQUE,
+  opaque,
   required,
   Shape,
   STRING,
   struct,
 } from '../shape';
+import { Site } from '../site';
 import { quote } from '../wording';
 
 /** The same shape, with unknown fields let through at every level. */
@@ -55,7 +57,18 @@ export const NODE = lenient(
   }),
 );
 
-export const NAMESPACE = clusterObject({ spec: struct({ finalizers: OPAQUE }), ...STATUS }, undefined, dnsLabelProblem);
+export const NAMESPACE = clusterObject(
+  { spec: struct({ finalizers: OPAQUE }), ...STATUS },
+  checkPodSecurityLabels,
+  dnsLabelProblem,
+);
+
+function checkPodSecurityLabels({ metadata }: KubeObject, at: Site): void {
+  for (const [key, value] of Object.entries(metadata?.labels ?? {})) {
+    const problem = podSecurityLabelProblem(key, value);
+    if (problem) at.refuse(`metadata.labels[${key}]`, `${quote(value)} ${problem}`);
+  }
+}
 
 const HIGHEST_USER_PRIORITY = 1_000_000_000;
 const SYSTEM_PRIORITIES = new Map([
