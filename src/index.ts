@@ -62,6 +62,7 @@ export { INodePool } from './constructs/pools/pool';
 export { NodeAutoscaler, NodeOptions, NodePoolProps, PoolLimits } from './constructs/pools/pool-props';
 export { PoolValues } from './constructs/pools/pool-values';
 export { SingleNode, SingleNodeProps } from './constructs/pools/single-node';
+export { DefaultSpread, SchedulerProfile, ScoringStrategy } from './constructs/scheduler-profile';
 export { SystemPod } from './constructs/system-pod';
 export { Taint, TaintEffect } from './constructs/taint';
 export { PlacementValidation, PlacementValidationProps } from './integrations/plugin';

@@ -12,10 +12,12 @@ import { Strays } from './strays';
 import { checkGoals, GoalOutcome } from './survival';
 import { visit } from './transient';
 import { Scenario } from '../api/options';
+import { withDaemonTolerations } from '../input/admission/tolerations';
 import { Model } from '../input/model';
-import { Workload } from '../input/workload';
+import { isDaemon, Workload } from '../input/workload';
 import { memo, sortedBy } from '../kube/collections';
 import { Needs, Prover } from '../proof/prover';
+import { STATIC_FILTERS } from '../scheduler/filters';
 import { rankOf } from '../scheduler/pod-info';
 import { PodSet } from '../simulation/pod-set';
 import { Simulation } from '../simulation/simulation';
@@ -157,7 +159,7 @@ function outcomeOf(
   obstaclesTo: (set: PodSet) => Needs,
 ): Draft {
   const set = simulation.sets.get(workload.id);
-  if (!set) return { workload, wanted: workload.replicas, nodes: [] };
+  if (!set) return { workload, wanted: podsAskedBy(workload, simulation), nodes: [] };
   const others = obstaclesTo(set);
   const { nodes, shortage } = workload.transient
     ? visit(set, simulation, { prover, others })
@@ -179,6 +181,13 @@ function outcomeOf(
     scale: isWhole && !isCrowded && workload.maxReplicas !== undefined ? scaleToMaximum(set, simulation) : undefined,
     goals: undefined,
   };
+}
+
+/** For a workload of which no pod is scheduled. A daemon whose pods are refused still wants one on each of its nodes. */
+function podsAskedBy(workload: Workload, { cluster }: Simulation): number {
+  if (workload.status !== 'refused' || !isDaemon(workload)) return workload.replicas;
+  const spec = withDaemonTolerations(workload.written);
+  return cluster.nodes.filter((node) => STATIC_FILTERS.every((filter) => filter.passes(spec, node))).length;
 }
 
 /** Only what runs for good, and is all there to begin with, can be said to survive. */

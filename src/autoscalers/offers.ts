@@ -119,7 +119,9 @@ interface Interests {
 }
 
 function interestsOf(specs: ReadonlySet<PodSpec>): Interests {
-  const particular = [...specs].filter((spec) => spec.nodeSelector ?? spec.affinity ?? spec.topologySpreadConstraints);
+  const particular = [...specs].filter(
+    (spec) => spec.nodeSelector ?? spec.affinity ?? spec.topologySpreadConstraints ?? spec.profile,
+  );
   const classes = new NodeClasses(particular.map(withPreferencesAsTerms));
   const topologyKeys = [...new Set(particular.flatMap(allPodTerms).map(({ topologyKey }) => topologyKey))];
   return {

@@ -1,5 +1,6 @@
 import { Chart } from 'cdk8s';
 import { Injection } from './injection';
+import { SchedulerProfile } from './scheduler-profile';
 import { SystemPod } from './system-pod';
 import { IPlacementRule } from '../api/custom-rule';
 import { Scenario, WorkloadKind } from '../api/options';
@@ -78,6 +79,12 @@ export interface ClusterProps {
    * @default - none
    */
   readonly admissionPlugins?: string[];
+
+  /**
+   * How its scheduler is configured, and the further scheduler names that it serves. A profile replaces one of its name in `files`.
+   * @default - those in `files`, else the default profile alone
+   */
+  readonly schedulerProfiles?: SchedulerProfile[];
 
   /**
    * What its webhooks add to pods. Istio, Linkerd and Kueue are recognised without being declared.

@@ -15,6 +15,7 @@ import { INodePool, poolFromDescription } from './pools/pool';
 import { blame, checkKnown, checkList, checkName, checkText, refuse, refuseUnknown, show } from './props';
 import { Rendering } from './rendering/render-pass';
 import { Synthesis } from './rendering/synthesis';
+import { checkSchedulerProfiles } from './scheduler-profile';
 import { checkSystemPods } from './system-pod';
 import { Baseline } from '../api/baseline';
 import { IPlacementRule } from '../api/custom-rule';
@@ -76,6 +77,7 @@ export class Cluster extends Construct {
   private readonly props: ClusterProps;
   private readonly injections: ClusterDescription['injections'];
   private readonly systemPods: ClusterDescription['systemPods'];
+  private readonly schedulerProfiles: ClusterDescription['schedulerProfiles'];
   private readonly files: ClusterFiles;
   private readonly poolsInFiles: INodePool[];
   private readonly rules: IPlacementRule[] = [];
@@ -97,6 +99,7 @@ export class Cluster extends Construct {
     );
     this.injections = checkInjections(this, props.injections);
     this.systemPods = checkSystemPods(this, props.systemPods);
+    this.schedulerProfiles = checkSchedulerProfiles(this, props.schedulerProfiles);
     const zones = checkList(this, 'zones', props.zones).map((zone) => checkName(this, 'zone', zone));
     this.files = readClusterFiles(this, checkList(this, 'files', props.files), zones);
     this.zones = [...this.files.description.zones];
@@ -281,6 +284,7 @@ export class Cluster extends Construct {
       systemPods: this.systemPods,
       admissionPlugins: [...new Set([...(preset?.admissionPlugins ?? []), ...(this.props.admissionPlugins ?? [])])],
       toleratesSelectedArm: preset?.toleratesSelectedArm,
+      schedulerProfiles: this.schedulerProfiles,
       injections: this.injections,
       workloadKinds: this.props.workloadKinds,
       pools: this._declaredPools.map((pool) => pool._facts.description),

@@ -1,4 +1,5 @@
 import { IConstruct } from 'constructs';
+import { FieldProblem } from '../input/cluster/field';
 import { InputError } from '../kube/errors';
 import { labelValueProblem, qualifiedNameProblem } from '../kube/names';
 import { nearest } from '../kube/nearest';
@@ -82,4 +83,14 @@ export function refuseUnknown(place: Place, what: string, value: string, known: 
 /** The path that a construct will have, for checks that come before `super`. */
 export function placeOf(scope: IConstruct, id: string): string {
   return scope.node.path === '' ? id : `${scope.node.path}/${id}`;
+}
+
+/** Runs a reader of the cluster file on a prop, and refuses what it does. */
+export function readAsInFile<T>(place: Place, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof FieldProblem) refuse(place, `${error.field}: ${error.message}`);
+    throw error;
+  }
 }

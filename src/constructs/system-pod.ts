@@ -1,6 +1,6 @@
-import { checkList, Place, refuse } from './props';
+import { checkList, Place, readAsInFile } from './props';
 import { SystemPodDescription } from '../catalog';
-import { Field, FieldProblem } from '../input/cluster/field';
+import { Field } from '../input/cluster/field';
 import { readSystemPods } from '../input/cluster/file/system-pods';
 
 /** Pods that take room in a cluster and are not in the app, such as a log agent on every node. */
@@ -35,10 +35,5 @@ export interface SystemPod {
 
 /** They are checked by the cluster file's reader, so that both refuse the same. */
 export function checkSystemPods(place: Place, given: readonly SystemPod[] | undefined): SystemPodDescription[] {
-  try {
-    return readSystemPods(new Field(checkList(place, 'systemPods', given), ['systemPods']));
-  } catch (error) {
-    if (error instanceof FieldProblem) refuse(place, `${error.field}: ${error.message}`);
-    throw error;
-  }
+  return readAsInFile(place, () => readSystemPods(new Field(checkList(place, 'systemPods', given), ['systemPods'])));
 }

@@ -9,6 +9,7 @@ import { NodeInfo } from '../scheduler/node-info';
 import { PodFit } from '../scheduler/pod-fit';
 import { PodInfo } from '../scheduler/pod-info';
 import { nominees } from '../scheduler/preemption';
+import { scorersFor } from '../scheduler/scores';
 import { Simulation } from '../simulation/simulation';
 
 export interface Explanation {
@@ -50,7 +51,7 @@ function scoresOn(
 ): Map<NodeInfo, Scores> {
   const byNode = new Map(feasible.map((node): [NodeInfo, Scores] => [node, {}]));
   const scores = new Float64Array(feasible.length);
-  for (const scorer of cluster.profile.scorers) {
+  for (const scorer of scorersFor(template, cluster)) {
     if (!scorer.score(scores, template, feasible, cluster)) continue;
     feasible.forEach((node, at) => {
       byNode.get(node)![scorer.name] = scorer.weight * scores[at];

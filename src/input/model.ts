@@ -13,6 +13,7 @@ import { SystemPods } from './platform/system-pods';
 import { PodDirectory } from './pod-directory';
 import { declaredRelease } from './release';
 import { Remark, Remarks } from './remarks';
+import { Schedulers } from './schedulers';
 import { StandingNode, standingNodes } from './standing-nodes';
 import { UndescribedNodes } from './undescribed-nodes';
 import { unseenPods } from './unseen-pods';
@@ -121,10 +122,12 @@ export function readModel(objects: readonly unknown[], options: ModelOptions): M
     ...nodes,
     ...cluster.pools.flatMap(({ taints, machines }) => machines.map(({ allocatable }) => ({ taints, allocatable }))),
   ];
+  const schedulers = new Schedulers(cluster.schedulerProfiles ?? [], inventory, remarks);
   const admitted = readWorkloads({
     ...release,
     inventory,
     admission,
+    schedulers,
     kueue: new Kueue(inventory, { partial, admission, remarks, hosts }),
     scaleRanges: readScaleRanges((groupKind) => inventory.accepted(groupKind)),
     remarks,

@@ -94,6 +94,7 @@ function sketchOf(workload: Workload, annotations: Labels | undefined): object {
     nodeSelector,
     affinity,
     topologySpreadConstraints,
+    schedulerName: spec.profile?.schedulerName,
     tolerations: workload.written.tolerations,
     resources: [resources, ...allContainers(spec).map((container) => container.resources?.requests)],
     ports: hostPortsOf(spec).map(({ port }) => port),

@@ -17,8 +17,9 @@ export class PodDirectory {
     private readonly namespaces: NamespaceLabels,
   ) {
     this.askedKeys = new Set(budgets.flatMap((labelSelector) => keysOf({ labelSelector })));
-    for (const { written } of workloads) {
-      allPodTerms(written).forEach((term) => keysOf(term).forEach((key) => this.askedKeys.add(key)));
+    for (const { written, spec } of workloads) {
+      const terms = spec.profile?.defaultSpread ? [written, spec].flatMap(allPodTerms) : allPodTerms(written);
+      terms.forEach((term) => keysOf(term).forEach((key) => this.askedKeys.add(key)));
     }
   }
 

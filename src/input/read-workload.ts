@@ -3,6 +3,7 @@ import { Kueue, Ticket } from './admission/kueue';
 import { Objection } from './admission/plugin';
 import { Entry, Inventory, remarkOn } from './inventory';
 import { Remark, Remarks } from './remarks';
+import { Schedulers } from './schedulers';
 import { AdmissionStatus, revisionLabels, Workload } from './workload';
 import { Decoded, decodeField, decodeTemplate } from '../kube/api-server';
 import { Shape } from '../kube/api-server/shape';
@@ -22,6 +23,7 @@ const HOOK_ANNOTATIONS = ['helm.sh/hook', 'argocd.argoproj.io/hook'];
 export interface WorkloadContext extends Release {
   readonly inventory: Inventory;
   readonly admission: Admission;
+  readonly schedulers: Schedulers;
   readonly kueue: Kueue;
   readonly scaleRanges: ReadonlyMap<string, ScaleRange>;
   readonly remarks: Remarks;
@@ -145,7 +147,7 @@ function admit(
   { index, namespace, snapshot, groupKind, adapter, isDescribed }: Entry,
   part: Part,
   ticket: Ticket,
-  { admission, remarks }: WorkloadContext,
+  { admission, schedulers, remarks }: WorkloadContext,
 ): Fate {
   const remark = ({ field, message }: Objection): Remark => ({
     index,
@@ -169,7 +171,7 @@ function admit(
     return { ...stopped(part.role === 'pod' ? 'rejected' : 'refused', written), remedies: refusal.remedies };
   }
 
-  const elsewhere = decidedElsewhere(written);
+  const elsewhere = decidedElsewhere(spec, schedulers);
   if (elsewhere) {
     remarks.unverified.push(
       remark({ field: elsewhere.field, message: `${elsewhere.message}, so its pods are not placed.` }),
@@ -190,12 +192,11 @@ function isWithinLimit(replicas: number, { index }: Entry, { name, fields }: Par
   return false;
 }
 
-function decidedElsewhere({ schedulerName, schedulingGates, nodeName }: PodSpec): Objection | undefined {
-  if (nodeName) return undefined;
-  if (schedulerName && schedulerName !== 'default-scheduler') {
-    return { field: 'schedulerName', message: `The scheduler ${schedulerName} is not modelled` };
-  }
-  if (schedulingGates?.length) {
+function decidedElsewhere(spec: PodSpec, schedulers: Schedulers): Objection | undefined {
+  if (spec.nodeName) return undefined;
+  const unmodelled = schedulers.whyUnmodelled(spec);
+  if (unmodelled) return unmodelled;
+  if (spec.schedulingGates?.length) {
     return { field: 'schedulingGates', message: 'Whatever lifts its scheduling gates may change its constraints too' };
   }
   return undefined;

@@ -72,7 +72,7 @@ export function readWorkloads(context: WorkloadContext): Workload[] {
   for (const group of groupBy(strays, (pod) => ownerId(ownerOf(pod), pod.namespace)).values()) {
     workloads.push(fromPods(ownerOf(group[0]), runningPods(group, context)));
   }
-  return withDistinctIds(workloads);
+  return withDistinctIds(workloads.map((workload) => context.schedulers.assign(workload)));
 }
 
 function isOwnedInDump({ snapshot, object }: Entry): boolean {

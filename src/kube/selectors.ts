@@ -109,3 +109,8 @@ export function formatRequirement({ key, operator, values = [] }: Requirement): 
 export function formatSelector(selector: LabelSelector | undefined): string {
   return selector === undefined ? '<none>' : requirementsOf(selector).map(formatRequirement).join(',') || '<all>';
 }
+
+/** What the pod's scheduler requires of a node, beside what the pod does. */
+export function enforcedNodeAffinity({ profile }: PodSpec): NodeSelector | undefined {
+  return profile?.addedAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
+}

@@ -1,5 +1,7 @@
 /** The parts of the Kubernetes API that bear on scheduling, as they are written in manifests. */
 
+import type { ProfileSettings } from './scheduler-profile';
+
 export type Labels = Readonly<Record<string, string>>;
 export type Quantity = string | number;
 export type ResourceList = Readonly<Record<string, Quantity>>;
@@ -94,6 +96,8 @@ export interface TopologySpreadConstraint {
   readonly nodeAffinityPolicy?: 'Honor' | 'Ignore';
   readonly nodeTaintsPolicy?: 'Honor' | 'Ignore';
   readonly matchLabelKeys?: readonly string[];
+  /** Not in the API: it comes from the scheduler's profile, so the pod does not show it. */
+  readonly isDefault?: boolean;
 }
 
 export type Effect = 'NoSchedule' | 'PreferNoSchedule' | 'NoExecute';
@@ -174,6 +178,8 @@ export interface PodSpec {
   readonly resourceClaims?: readonly { readonly name?: string }[];
   readonly activeDeadlineSeconds?: number;
   readonly os?: { readonly name?: string };
+  /** Not in the API: the scheduler profile that `schedulerName` stands for, if the cluster declares it. */
+  readonly profile?: ProfileSettings;
 }
 
 export interface PodTemplateSpec {

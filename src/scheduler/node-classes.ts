@@ -1,16 +1,19 @@
 import { NodeTraits } from './node-info';
 import { memo } from '../kube/collections';
-import { requiredNodeAffinity, requirementsOf } from '../kube/selectors';
+import { enforcedNodeAffinity, requiredNodeAffinity, requirementsOf } from '../kube/selectors';
 import { formatTaint } from '../kube/taints';
-import { Labels, PodSpec, Requirement } from '../kube/types';
+import { Labels, NodeSelectorTerm, PodSpec, Requirement } from '../kube/types';
 
-/** Every label requirement in a pod's `nodeSelector` and required node affinity, whichever term it is in. */
+/** Every label requirement in a pod's `nodeSelector` and required node affinity, and in its scheduler's, whichever term it is in. */
 export function nodeRequirements(spec: PodSpec): Requirement[] {
-  const terms = requiredNodeAffinity(spec)?.nodeSelectorTerms ?? [];
   return [
     ...requirementsOf({ matchLabels: spec.nodeSelector }),
-    ...terms.flatMap((term) => term.matchExpressions ?? []),
+    ...nodeTerms(spec).flatMap((term) => term.matchExpressions ?? []),
   ];
+}
+
+function nodeTerms(spec: PodSpec): NodeSelectorTerm[] {
+  return [requiredNodeAffinity(spec), enforcedNodeAffinity(spec)].flatMap((each) => each?.nodeSelectorTerms ?? []);
 }
 
 /**
@@ -27,9 +30,9 @@ export class NodeClasses {
   constructor(specs: Iterable<PodSpec>) {
     for (const spec of specs) {
       if (spec.nodeName) this.askedNames.add(spec.nodeName);
-      if (!spec.nodeSelector && !spec.affinity?.nodeAffinity) continue;
+      if (!spec.nodeSelector && !spec.affinity?.nodeAffinity && !spec.profile) continue;
       nodeRequirements(spec).forEach((requirement) => this.ask(requirement));
-      const fields = requiredNodeAffinity(spec)?.nodeSelectorTerms?.flatMap((term) => term.matchFields ?? []) ?? [];
+      const fields = nodeTerms(spec).flatMap((term) => term.matchFields ?? []);
       fields.forEach(({ values }) => values?.forEach((name) => this.askedNames.add(name)));
     }
   }

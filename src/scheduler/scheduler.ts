@@ -4,8 +4,8 @@ import { PodFit } from './pod-fit';
 import { PodInfo, PodTemplate } from './pod-info';
 import { Preemption, preemptionsFor } from './preemption';
 import { totalScores } from './scores';
-import { FULLY_SCORED_NODES, SAMPLE_WITHOUT_PREFERENCES } from '../limits';
 import { nodePreferences } from './scores/node-affinity';
+import { FULLY_SCORED_NODES, SAMPLE_WITHOUT_PREFERENCES } from '../limits';
 
 /** Picks one of the feasible nodes, of which there are at least two. */
 export type NodeChoice = (pod: PodInfo, feasible: readonly NodeInfo[], cluster: ClusterState) => NodeInfo;
@@ -113,7 +113,8 @@ export class Scheduler {
     // Unless it waits for other pods, one replica's node has no bearing on whether the next one lands.
     if (this.mode.current.hurries && !(isSmall && this.cluster.awaitedBy(template).length > 0)) return 1;
     const prefers = nodePreferences(template.spec) !== undefined || preferences.length > 0;
-    return isSmall || prefers ? FULLY_SCORED_NODES : SAMPLE_WITHOUT_PREFERENCES;
+    // A small sample would spread out the pods that a profile packs together.
+    return isSmall || prefers || template.spec.profile ? FULLY_SCORED_NODES : SAMPLE_WITHOUT_PREFERENCES;
   }
 
   private remember(template: PodTemplate, fit: PodFit, candidates: readonly NodeInfo[]): void {

@@ -86,14 +86,14 @@ export class TemplateCompiler {
   }
 
   public nodeTestOf(spec: PodSpec): ClassTest {
-    const { nodeName, nodeSelector, tolerations } = spec;
-    const key = JSON.stringify([nodeName, nodeSelector, tolerations]);
+    const { nodeName, nodeSelector, tolerations, profile } = spec;
+    const key = JSON.stringify([nodeName, nodeSelector, tolerations, profile?.schedulerName]);
     const withoutAffinity = memo(
       this.nodeTests,
       key,
       () =>
         new ClassTest((node) =>
-          STATIC_FILTERS.every((filter) => filter.passes({ nodeName, nodeSelector, tolerations }, node)),
+          STATIC_FILTERS.every((filter) => filter.passes({ nodeName, nodeSelector, tolerations, profile }, node)),
         ),
     );
     const affinity = requiredNodeAffinity(spec);
@@ -188,7 +188,7 @@ export class TemplateCompiler {
 
   private defaultSpread(template: PodTemplate, nodeTest: ClassTest): SpreadRule[] {
     const { siblings, namespace, spec } = template;
-    if (!siblings) return [];
+    if (!siblings || spec.profile?.defaultSpread) return [];
     const group =
       siblings === 'own'
         ? this.groups.groupOfOne(template)

@@ -26,6 +26,7 @@ const INSTALLERS = new Set([
 const GROUPS_WITHOUT_PODS = [
   'admissionregistration.k8s.io',
   'apiextensions.k8s.io',
+  'kubescheduler.config.k8s.io',
   'networking.k8s.io',
   'node.k8s.io',
   'resource.k8s.io',

@@ -34,7 +34,7 @@ export function attemptsFor({ spec }: PodTemplate, rules: SchedulingRules): Atte
     ({ preference }) => preference ?? [],
   );
   // The scheduler's default spread is nothing to Karpenter.
-  const soft = spec.topologySpreadConstraints?.length ? [...rules.softSpread] : [];
+  const soft = spec.topologySpreadConstraints?.some(({ isDefault }) => !isDefault) ? [...rules.softSpread] : [];
   const hasAlternatives = required.length > 1;
 
   const attempts: Attempt[] = [];

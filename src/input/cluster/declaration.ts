@@ -1,4 +1,4 @@
-import { FargateSelector, InjectionDescription, PoolDescription } from './description';
+import { FargateSelector, InjectionDescription, PoolDescription, ProfileDescription } from './description';
 import { Zoning } from './zones';
 import { PlatformName, SystemPodDescription } from '../../catalog';
 import { FeatureGates } from '../../kube/releases';
@@ -14,6 +14,7 @@ export interface Declaration {
   readonly systemPods?: readonly SystemPodDescription[];
   readonly admissionPlugins?: readonly string[];
   readonly toleratesSelectedArm?: boolean;
+  readonly schedulerProfiles?: readonly ProfileDescription[];
   readonly injections?: readonly InjectionDescription[];
   readonly workloadKinds?: readonly KindDescription[];
   readonly fargate?: readonly FargateSelector[];

@@ -1,5 +1,6 @@
 import { KarpenterProviderName, KubeletSettings, PlatformName, SystemPodDescription } from '../../catalog';
 import { FeatureGates } from '../../kube/releases';
+import { ProfileSettings } from '../../kube/scheduler-profile';
 import { Container, Labels, NodeTaint, Requirement, ResourceList, Toleration } from '../../kube/types';
 import { KindDescription } from '../../workloads/kind-description';
 
@@ -18,12 +19,18 @@ export interface ClusterDescription {
   readonly admissionPlugins: readonly string[];
   /** The platform gives pods that select `kubernetes.io/arch=arm64` the toleration for that taint, as GKE does. */
   readonly toleratesSelectedArm?: boolean;
+  readonly schedulerProfiles?: readonly ProfileDescription[];
   readonly injections?: readonly InjectionDescription[];
   /** The custom resources whose pods its users have described. */
   readonly workloadKinds?: readonly KindDescription[];
   /** The pods that EKS sends to Fargate, and not to a node. */
   readonly fargate?: readonly FargateSelector[];
   readonly pools: readonly PoolDescription[];
+}
+
+export interface ProfileDescription extends ProfileSettings {
+  /** The index of the object that describes it. */
+  readonly index?: number;
 }
 
 /** Any of its texts may have the wildcards `*` and `?`. */

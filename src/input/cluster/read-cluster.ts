@@ -89,6 +89,10 @@ function readAround(
     ),
     toleratesSelectedArm:
       [...declarations, ...platforms].some(({ toleratesSelectedArm }) => toleratesSelectedArm) || undefined,
+    schedulerProfiles: firstOfEach(
+      declarations.flatMap(({ schedulerProfiles = [] }) => schedulerProfiles),
+      ({ schedulerName }) => schedulerName,
+    ),
     injections: firstOfEach(
       declarations.flatMap(({ injections = [] }) => injections),
       ({ name }) => name,

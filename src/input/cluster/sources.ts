@@ -9,6 +9,7 @@ import { memoryOverheadIn } from './karpenter/kubelet';
 import { NODE_CLASS_KINDS } from './karpenter/node-class';
 import { NODE_OVERLAY_KIND, readNodeOverlay, withOverlays } from './karpenter/node-overlay';
 import { readNodePool } from './karpenter/node-pool';
+import { readSchedulerConfiguration } from './scheduler/configuration';
 import { readTerraform } from './terraform';
 import { TERRAFORM_GROUP, TERRAFORM_KIND } from './terraform/format';
 import { groupKindOf, valueAt } from '../../kube/objects';
@@ -22,7 +23,15 @@ export interface ClusterProblem {
 }
 
 export type SourceKind =
-  'file' | 'karpenter' | 'eksctl' | 'terraform' | 'compute-class' | 'node-class' | 'node-overlay' | 'node';
+  | 'file'
+  | 'karpenter'
+  | 'eksctl'
+  | 'terraform'
+  | 'compute-class'
+  | 'node-class'
+  | 'node-overlay'
+  | 'node'
+  | 'scheduler';
 
 export interface Declared extends Declaration {
   readonly index: number;
@@ -36,6 +45,7 @@ const SOURCES = new Map<string, { kind: string; sourceKind: SourceKind }>([
   ['eksctl.io', { kind: 'ClusterConfig', sourceKind: 'eksctl' }],
   [TERRAFORM_GROUP, { kind: TERRAFORM_KIND, sourceKind: 'terraform' }],
   ['cloud.google.com', { kind: 'ComputeClass', sourceKind: 'compute-class' }],
+  ['kubescheduler.config.k8s.io', { kind: 'KubeSchedulerConfiguration', sourceKind: 'scheduler' }],
 ]);
 
 /** Which kind of source of nodes an object is, or is a misspelling of: that must be refused, and not passed over. */
@@ -115,6 +125,7 @@ export function readDeclarations(objects: readonly unknown[], problems: ClusterP
     ...readAll('eksctl', readClusterConfig),
     ...readAll('compute-class', readComputeClass),
     ...readAll('karpenter', (object, index) => readNodePool(object, index, classes)).map(overlaid),
+    ...readAll('scheduler', readSchedulerConfiguration),
   ];
 }
 

@@ -1,6 +1,7 @@
 import { StaticFilter } from './filter';
 import { own } from '../../kube/labels';
 import {
+  enforcedNodeAffinity,
   formatRequirement,
   nodeSelectorMatches,
   podSelectsNode,
@@ -13,11 +14,20 @@ import { NodeTraits } from '../node-info';
 
 export const nodeAffinity: StaticFilter = {
   name: 'NodeAffinity',
-  passes: podSelectsNode,
-  reject: (spec, node) => ({
-    reasons: ["node(s) didn't match Pod's node affinity/selector"],
-    detail: () => `not selected: the workload requires ${unmetRequirements(spec, node)}`,
-  }),
+  passes: (spec, node) => nodeSelectorMatches(enforcedNodeAffinity(spec), node) && podSelectsNode(spec, node),
+  reject(spec, node) {
+    const { schedulerName, addedAffinity } = spec.profile ?? {};
+    return nodeSelectorMatches(enforcedNodeAffinity(spec), node)
+      ? {
+          reasons: ["node(s) didn't match Pod's node affinity/selector"],
+          detail: () => `not selected: the workload requires ${unmetRequirements(spec, node)}`,
+        }
+      : {
+          reasons: ["node(s) didn't match scheduler-enforced node affinity"],
+          detail: () =>
+            `not selected: the addedAffinity of ${schedulerName} requires ${unmetRequirements({ affinity: { nodeAffinity: addedAffinity } }, node)}`,
+        };
+  },
 };
 
 function unmetRequirements(spec: PodSpec, node: NodeTraits): string {

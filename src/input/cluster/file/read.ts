@@ -2,6 +2,7 @@ import { readAutoscaler } from './autoscaler';
 import { DEFAULT_POOL_LABEL, FILE_API_VERSION, FILE_GROUP, FILE_KIND } from './format';
 import { readInjections } from './injections';
 import { readMachineQuery } from './machine-query';
+import { readSchedulerProfiles } from './scheduler-profiles';
 import { readSystemPods } from './system-pods';
 import { readWorkloadKinds } from './workload-kinds';
 import { describeMachine, machineTypeNamed, PlatformName, PLATFORMS } from '../../../catalog';
@@ -53,6 +54,7 @@ export function readClusterFile(file: Field, index: number): Declaration {
     'zones',
     'admissionPlugins',
     'toleratesSelectedArm',
+    'schedulerProfiles',
     'injections',
     'workloadKinds',
     'fargate',
@@ -70,6 +72,7 @@ export function readClusterFile(file: Field, index: number): Declaration {
     systemPods: readSystemPods(spec.at('systemPods')),
     admissionPlugins: spec.at('admissionPlugins').names(),
     toleratesSelectedArm: spec.at('toleratesSelectedArm').optional?.boolean(),
+    schedulerProfiles: readSchedulerProfiles(spec.at('schedulerProfiles')).map((profile) => ({ ...profile, index })),
     injections: readInjections(spec.at('injections')),
     workloadKinds: readWorkloadKinds(spec.at('workloadKinds')),
     fargate: readFargateSelectors(spec.at('fargate')),

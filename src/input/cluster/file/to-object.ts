@@ -22,6 +22,7 @@ export function toClusterFile(cluster: ClusterDescription): object {
         zones: unlessEmpty(cluster.zones),
         admissionPlugins: unlessEmpty(cluster.admissionPlugins),
         toleratesSelectedArm: cluster.toleratesSelectedArm || undefined,
+        schedulerProfiles: unlessEmpty(cluster.schedulerProfiles?.map(({ index: _, ...settings }) => settings)),
         injections: unlessEmpty(cluster.injections),
         workloadKinds: unlessEmpty(cluster.workloadKinds),
         systemPods: unlessEmpty(cluster.systemPods),

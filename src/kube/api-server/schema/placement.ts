@@ -32,13 +32,13 @@ const POD_AFFINITY = struct({
   ),
 });
 
+export const NODE_AFFINITY = struct({
+  requiredDuringSchedulingIgnoredDuringExecution: NODE_SELECTOR,
+  preferredDuringSchedulingIgnoredDuringExecution: listOf(struct({ weight: WEIGHT, preference: PREFERRED_NODE_TERM })),
+});
+
 export const AFFINITY = struct({
-  nodeAffinity: struct({
-    requiredDuringSchedulingIgnoredDuringExecution: NODE_SELECTOR,
-    preferredDuringSchedulingIgnoredDuringExecution: listOf(
-      struct({ weight: WEIGHT, preference: PREFERRED_NODE_TERM }),
-    ),
-  }),
+  nodeAffinity: NODE_AFFINITY,
   podAffinity: POD_AFFINITY,
   podAntiAffinity: POD_AFFINITY,
 });
