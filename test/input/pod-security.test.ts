@@ -1,5 +1,16 @@
 import { withChanges } from '../../src/advice/changes';
-import { check, daemonSet, deployment, node, nodes, object, pod, recreated, verdicts, workloadOf } from '../support/objects';
+import {
+  check,
+  daemonSet,
+  deployment,
+  node,
+  nodes,
+  object,
+  pod,
+  recreated,
+  verdicts,
+  workloadOf,
+} from '../support/objects';
 
 const ENFORCE = 'pod-security.kubernetes.io/enforce';
 const HARDENED = {
@@ -103,6 +114,12 @@ test('a Pod that runs already is not judged again, and warn refuses nothing', ()
 test.each(['Restricted', 'baseline:1.30'])('the API server refuses a Namespace at %s', (policy) => {
   expect(errorsIn([namespace(policy)])).toMatchObject([
     { rule: 'invalid-spec', field: expect.stringContaining(ENFORCE) },
+  ]);
+});
+
+test('a privileged container may not forbid escalation, at any level', () => {
+  expect(errorsIn([deployment('web', secured({ privileged: true }))])).toMatchObject([
+    { rule: 'invalid-spec', field: 'spec.template.spec.containers[0].securityContext.privileged' },
   ]);
 });
 

@@ -56,7 +56,10 @@ test('a Job gets the default spread only through a Service', () => {
   const work = job('work', { labels: { app: 'work' } });
   const service = object('v1', 'Service', 'work', { spec: { selector: { app: 'work' } } });
   const setting = [node('no-zone'), configuration(withArguments(ZONAL)), work];
-  expect([check(setting).ok, check([...setting, service]).ok]).toEqual([true, false]);
+  expect(check(setting).ok).toBe(true);
+  expect(check([...setting, service]).findings[0].pools![0].reason).toContain(
+    'the default spread of default-scheduler',
+  );
 });
 
 test.each<[string, object, number]>([

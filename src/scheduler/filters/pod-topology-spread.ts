@@ -45,13 +45,18 @@ export const podTopologySpread: Filter = {
         return topology.domainOf(node) === NO_DOMAIN
           ? {
               reasons: [`${REASON} (missing required label)`],
-              detail: () => `no label ${topology.key}, which the spread constraint needs`,
+              detail: () => `no label ${topology.key}, which the spread constraint needs${originOf(template)}`,
             }
-          : { reasons: [REASON], detail: () => describeSkew(rule, node, cluster.nodes) };
+          : { reasons: [REASON], detail: () => describeSkew(rule, node, cluster.nodes) + originOf(template) };
       },
     };
   },
 };
+
+/** Nothing in the workload shows a constraint that its scheduler gives it. */
+function originOf({ spec }: PodTemplate): string {
+  return spec.topologySpreadConstraints?.[0].isDefault ? ` (the default spread of ${spec.profile!.schedulerName})` : '';
+}
 
 function countedGroups(template: PodTemplate, cluster: ClusterState): PodGroup[] {
   return cluster.rulesOf(template).hardSpread.map(({ group }) => group);

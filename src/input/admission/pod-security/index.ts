@@ -35,7 +35,10 @@ export function checkPodSecurity(spec: PodSpec, request: PodSecurityRequest): Re
   const { level, pinned } = enforcedPolicy(home.metadata?.labels);
   const version = Math.min(pinned ?? Infinity, release.minor);
   const policy = `Namespace ${home.metadata?.name} enforces the Pod Security level ${level}${pinned === undefined ? '' : ` as of v1.${pinned}`}`;
-  const violationsAt = (each: PodSecurityLevel) => violationsOf({ ...part.template, spec }, each, version).filter(({ check: { gate } }) => !gate || isGateOn(gate, release));
+  const violationsAt = (each: PodSecurityLevel) =>
+    violationsOf({ ...part.template, spec }, each, version).filter(
+      ({ check: { gate } }) => !gate || isGateOn(gate, release),
+    );
   const isCertain = (violation: Violation) => completerOf(violation, request) === undefined;
 
   const violations = violationsAt(level);

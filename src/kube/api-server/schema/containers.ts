@@ -1,5 +1,6 @@
 import { allowingEmpty, between, DNS_LABEL, textWith, uniqueBy } from './common';
 import { CONTAINER_REQUIREMENTS } from './resources';
+import { valueAt } from '../../objects';
 import { GATES } from '../../releases';
 import { Container, PodSpec } from '../../types';
 import {
@@ -32,14 +33,22 @@ const PORT = struct({
   protocol: oneOf('TCP', 'UDP', 'SCTP', ''),
 });
 
+/** Its fields are not validated, but for one contradiction, which a hardened container has once it is made privileged. */
+const SECURITY_CONTEXT = checked<unknown>(OPAQUE, (context, at) => {
+  if (valueAt(context, ['privileged']) === true && valueAt(context, ['allowPrivilegeEscalation']) === false) {
+    at.refuse('privileged', 'must not be true while allowPrivilegeEscalation is false');
+  }
+});
+
 const CONTAINER_FIELDS: Fields = {
   name: required(DNS_LABEL),
   image: STRING,
   resources: CONTAINER_REQUIREMENTS,
   ports: listOf(PORT, uniqueBy('name')),
   volumeMounts: listOf(openStruct({ name: required(STRING), mountPath: required(STRING) }), uniqueBy('mountPath')),
+  securityContext: SECURITY_CONTEXT,
   restartPolicyRules: versioned(OPAQUE, { added: GATES.ContainerRestartRules.added }),
-  ...opaque(`args command env envFrom imagePullPolicy lifecycle livenessProbe readinessProbe resizePolicy securityContext startupProbe stdin
+  ...opaque(`args command env envFrom imagePullPolicy lifecycle livenessProbe readinessProbe resizePolicy startupProbe stdin
     stdinOnce terminationMessagePath terminationMessagePolicy tty volumeDevices workingDir`),
 };
 
