@@ -117,6 +117,29 @@ export const MOVES_FOR_A_POD_IN_REPAIR = 100;
 /** For each pod that finds no room, repair weighs the pods to move on so many nodes. */
 export const NODES_WEIGHED_IN_REPAIR = 50;
 
+// Sizing. Past any of these a size may be larger than it has to be, and comes with its lower bound.
+
+/** In the unit of packing: what taking nodes away may use in all, and what each pod adds. */
+export const SIZING_BUDGET = 400_000;
+export const SIZING_BUDGET_FOR_A_POD = 100;
+
+/** One repair may use this share of what is left, so that a layout that is too small does not take it all. */
+export const SIZING_SHARE_FOR_A_REPAIR = 0.25;
+
+/** The times that a growing layout is packed afresh. Pods that have not landed by then are reported as a problem. */
+export const MOST_PACKINGS_TO_FIT = 8;
+
+/** Up to so many pods, and so many layouts of one size, every layout is searched, within this many nodes looked at. */
+export const MAX_PODS_SIZED_BY_SEARCH = 100;
+export const MOST_LAYOUTS = 5_000;
+export const SIZING_SEARCH_BUDGET = 300_000;
+
+/** The pods that are scheduled to see how many more replicas fit. Past it they are counted, which may be too many. */
+export const HEADROOM_BUDGET = 10_000;
+
+/** A workload that counting finds no bound for has none if this many more of its pods land. */
+export const MOST_REPLICAS_TRIED_UNBOUNDED = 100;
+
 // Fixes. Each trial is a whole check. Past any of these a fix may be missed, and none is offered untried.
 
 /** In objects, machines, nodes and pods, summed over all trials: about as much as one check of a thousand nodes. */

@@ -64,12 +64,12 @@ function run(set: PodSet, gang: readonly PodSet[] | undefined, simulation: Simul
   });
 }
 
-function isInGang({ workload }: PodSet): boolean {
+export function isInGang({ workload }: PodSet): boolean {
   return workload.part.landsWhole === true && workload.transient && workload.replicas > 0;
 }
 
 /** The parts of its object that have to run at once. */
-function gangOf({ workload }: PodSet, simulation: Simulation): PodSet[] {
+export function gangOf({ workload }: PodSet, simulation: Simulation): PodSet[] {
   const members = [...simulation.sets.values()].filter((set) => set.workload.index === workload.index && isInGang(set));
   return inArrivalOrder(members, simulation, true);
 }

@@ -72,14 +72,21 @@ export class Launcher {
   }
 
   /** What the DaemonSets' pods take of such a node. */
-  public overheadOn({ sample }: Offer, counts: (daemon: PodTemplate) => boolean = () => true): Demand[] {
+  public overheadOn(
+    { sample }: Pick<Offer, 'sample'>,
+    counts: (daemon: PodTemplate) => boolean = () => true,
+  ): Demand[] {
     return this.daemons
       .filter((daemon) => daemon.wants(sample) && counts(daemon.template))
       .flatMap(({ template }) => template.demands);
   }
 
   public launch(offer: Offer, machine: MachineType): NodeInfo {
-    const node = nodeFrom(this.cluster, offer, machine, this.nextName(offer.group));
+    return this.start(nodeFrom(this.cluster, offer, machine, this.nextName(offer.group)));
+  }
+
+  /** Adds a node to the cluster, with its DaemonSets' pods. */
+  public start(node: NodeInfo): NodeInfo {
     this.cluster.addNode(node);
     for (const daemon of this.daemons) if (daemon.wants(node)) daemon.startOn(node);
     return node;

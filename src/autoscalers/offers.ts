@@ -25,7 +25,7 @@ export interface Offer {
 }
 
 /** No node has this name, since it is not a legal one. */
-const SAMPLE_NAME = '<new node>';
+export const SAMPLE_NAME = '<new node>';
 
 /** Stands for every pod that asks about none of a pool's open labels. */
 const INDIFFERENT: PodSpec = { containers: [] };

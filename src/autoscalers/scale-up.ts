@@ -66,14 +66,18 @@ export class ScaleUp extends Launcher {
     return users.size === Number(users.has(owner));
   }
 
+  /** The machines of an offer that its autoscaler may ever launch, whatever the pool's limits. */
+  public machinesIn(offer: Offer): readonly MachineType[] {
+    return this.autoscalerOf(offer.group).machinesIn(offer);
+  }
+
   /** The machines of an offer that may be launched, each with what its DaemonSets' pods leave. */
   public machinesOf(
     offer: Offer,
     counts?: (daemon: PodTemplate) => boolean,
   ): { machine: MachineType; room: ResourceVector }[] {
     const overhead = this.overheadOn(offer, counts);
-    return this.autoscalerOf(offer.group)
-      .machinesIn(offer)
+    return this.machinesIn(offer)
       .filter((machine) => this.isWithinLimits(offer, machine))
       .map((machine) => ({ machine, room: addDemands([...machine.allocatable], overhead, -1) }));
   }

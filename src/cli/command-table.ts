@@ -20,6 +20,10 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
     summary: 'Say what a change does to findings, workloads, nodes and cost',
     load: () => require('./commands/diff'),
   },
+  size: {
+    summary: 'Find the fewest nodes for each pool, and how many more replicas fit today',
+    load: () => require('./commands/size'),
+  },
   drift: { summary: 'Compare declared pools with the Nodes that exist', load: () => require('./commands/drift') },
   export: {
     summary: 'Write a cluster file from Nodes or provider configuration',

@@ -16,13 +16,13 @@ export interface Price {
 }
 
 /** How a Node's `spec.providerID` begins. Other clouds use some of the same names, such as `m1.large`. */
-const PROVIDER_IDS: Record<Cloud, string> = { aws: 'aws:', gcp: 'gce:', azure: 'azure:' };
+const PROVIDER_IDS: Record<Cloud, string> = { aws: 'aws', gcp: 'gce', azure: 'azure' };
 
 /** Prices the nodes of a finished simulation. Nothing that decides a verdict knows of a price. */
 export class Pricing {
   private readonly standing: ReadonlyMap<string, StandingNode>;
   private readonly listed = new Map<string, ListPrice | null>();
-  private providerIds?: ReadonlyMap<string, unknown>;
+  private providers?: ReadonlySet<string>;
 
   constructor(private readonly simulation: Simulation) {
     this.standing = new Map(simulation.model.nodes.map((node) => [node.name, node]));
@@ -48,10 +48,9 @@ export class Pricing {
   }
 
   private machineOf(node: NodeInfo, machines: readonly MachineDescription[]): MachineDescription | undefined {
-    const standing = this.standing.get(node.name);
-    if (!standing)
-      return machines[node.group.recipe!.machines.findIndex((each) => each.allocatable === node.allocatable)];
-    if (standing.index === undefined) return machines[0];
+    const made = node.group.recipe?.machines.findIndex(({ allocatable }) => allocatable === node.allocatable) ?? -1;
+    if (made >= 0) return machines[made];
+    if (this.standing.get(node.name)?.index === undefined) return machines[0];
     const type = own(node.labels, INSTANCE_TYPE_LABEL);
     const possible = machines.filter(({ labels }) => !type || (own(labels, INSTANCE_TYPE_LABEL) ?? type) === type);
     return possible.every(({ hourlyPrice }) => hourlyPrice === possible[0].hourlyPrice) ? possible[0] : undefined;
@@ -60,18 +59,19 @@ export class Pricing {
   private listPriceFor(labels: Labels, node?: NodeInfo): Price | undefined {
     const name = own(labels, INSTANCE_TYPE_LABEL);
     const price = name && memo(this.listed, name, () => listPriceOf(name) ?? null);
-    if (!price || (node && (!this.isIn(price.cloud, node) || this.hasAttachedGpus(node, name)))) return undefined;
+    if (!price || !this.mayBeIn(price.cloud) || (node && this.hasAttachedGpus(node, name))) return undefined;
     return { hourly: price.hourly, source: `on-demand list price for Linux in ${price.region} on ${price.date}` };
   }
 
-  private isIn(cloud: Cloud, { name }: NodeInfo): boolean {
-    this.providerIds ??= new Map(
+  /** Whether the cluster may be in this cloud: some Node says so, or none says where it is. */
+  private mayBeIn(cloud: Cloud): boolean {
+    this.providers ??= new Set(
       this.simulation.model.inventory
         .all('Node')
-        .map((node) => [node.name, valueAt(node.object, ['spec', 'providerID'])]),
+        .map(({ object }) => valueAt(object, ['spec', 'providerID']))
+        .flatMap((id) => (typeof id === 'string' ? id.split(':', 1) : [])),
     );
-    const id = this.providerIds.get(name);
-    return typeof id !== 'string' || id.startsWith(PROVIDER_IDS[cloud]);
+    return this.providers.size === 0 || this.providers.has(PROVIDER_IDS[cloud]);
   }
 
   /** GPUs that do not come with the machine are billed apart, and may cost more than it does. */

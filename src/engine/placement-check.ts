@@ -6,6 +6,7 @@ import { DiffOptions, PlacementDiff } from '../api/diff';
 import { Finding } from '../api/finding';
 import { CheckOptions } from '../api/options';
 import { PlacementReport } from '../api/report';
+import { SizeReport } from '../api/size-report';
 import { isList, listItems } from '../kube/lists';
 
 /** The engine behind `Cluster`, the plugin and the CLI. It needs no cluster and no cdk8s app. */
@@ -45,6 +46,22 @@ export class PlacementCheck {
   /** A baseline that holds a report's errors and warnings, to keep as JSON and give to later checks. */
   public static baseline(report: PlacementReport): Baseline {
     return baselineOf(report);
+  }
+
+  /**
+   * Finds the fewest nodes for each pool, whatever its bounds, and how many more replicas fit within them.
+   *
+   * @param objects As for `run`.
+   * @param options As for `run`, with no scenario. Those that bear only on findings have no effect.
+   * @experimental
+   */
+  public static size(objects: any[], options?: CheckOptions): SizeReport {
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- a synth that only checks never loads it
+    const { runSize }: typeof import('./size') = require('./size');
+    const items = Array.isArray(objects)
+      ? objects.flatMap((each) => listItems(each).map(({ object }) => object))
+      : objects;
+    return runSize(items, options);
   }
 
   private constructor() {}

@@ -80,6 +80,11 @@ export class Search {
     for (const node of cluster.nodes) this.numbers.set(node, this.likeness.of(node));
   }
 
+  /** The required pods that are placed, in the order in which they landed. */
+  public get landed(): ReadonlySet<PodInfo> {
+    return this.kept;
+  }
+
   public run(): Verdict {
     return this.descend(0) ? 'possible' : this.isExhaustive ? 'impossible' : 'undecided';
   }

@@ -6,13 +6,13 @@ import { MachineType } from '../../scheduler/node-group';
 import { CPU, MEMORY, ResourceNames } from '../../scheduler/resource-vector';
 import { Offer } from '../offers';
 
-// No prices are known. These are rough ratios in the clouds' lists, with one x86 CPU on demand as the unit.
+// A price changes no verdict, so none is used here. These are rough ratios in the clouds' lists, with one x86 CPU on demand as the unit.
 const GIBIBYTE_OF_MEMORY = 0.1;
 const ACCELERATOR = 10;
 const ARM_FACTOR = 0.8;
 const SPOT_FACTOR = 0.35;
 
-const ACCELERATORS = new Set<string>([...Object.values(GPU_RESOURCES), 'aws.amazon.com/neuron']);
+export const ACCELERATORS = new Set<string>([...Object.values(GPU_RESOURCES), 'aws.amazon.com/neuron']);
 
 /** A number that ranks machines about as their prices do. */
 export function priceRankOf({ labels, capacity }: MachineType, { names }: ResourceNames): number {

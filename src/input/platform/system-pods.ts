@@ -34,6 +34,8 @@ export class SystemPods {
   public readonly room: Room;
   /** Those that took room from some node or machine. */
   public readonly counted = new Set<PlatformPod>();
+  /** Those that have a number of replicas, and take room wherever they find it. */
+  public readonly replicated: readonly PlatformPod[] = [];
   private readonly declared: readonly SystemPodDescription[];
   private readonly perNode: readonly PlatformPod[];
   private readonly onStanding = new Map<string, PlatformPod[]>();
@@ -65,7 +67,8 @@ export class SystemPods {
       );
     }
     const hasDump = nodes.some(({ index }) => index !== undefined);
-    for (const pod of undumped) if (pod.replicas && (!hasDump || declared.includes(pod))) this.deal(pod, nodes);
+    this.replicated = undumped.filter((pod) => pod.replicas && (!hasDump || declared.includes(pod)));
+    for (const pod of this.replicated) this.deal(pod, nodes);
     this.room = {
       cluster: { ...cluster, pools: cluster.pools.map((pool) => this.reducedPool(pool)) },
       nodes: nodes.map((node) => ({
@@ -154,18 +157,18 @@ function keysAskedBy({ nodeSelector = {}, nodeSelectorTerms = [] }: SystemPodDes
   return [...Object.keys(nodeSelector), ...requirements.map(({ key }) => key)];
 }
 
+export function tolerationsOf({ tolerations, replicas }: SystemPodDescription): readonly Toleration[] {
+  return tolerations ?? (replicas === undefined ? EVERY_TAINT : ADD_ON_TAINT);
+}
+
 function runsOn(pod: SystemPodDescription, { labels, taints }: Host): boolean {
-  const {
-    nodeSelector = {},
-    nodeSelectorTerms,
-    tolerations = pod.replicas === undefined ? EVERY_TAINT : ADD_ON_TAINT,
-  } = pod;
+  const { nodeSelector = {}, nodeSelectorTerms } = pod;
   return (
     hasLabels(nodeSelector, labels) &&
     (nodeSelectorTerms?.some(
       ({ matchExpressions = [] }) => matchExpressions.length > 0 && meetsAll(matchExpressions, labels),
     ) ??
       true) &&
-    blockingTaints(taints, tolerations).length === 0
+    blockingTaints(taints, tolerationsOf(pod)).length === 0
   );
 }

@@ -5,7 +5,7 @@ import { exclusionsOf } from '../../scheduler/exclusions';
 import { ClassTest } from '../../scheduler/node-classes';
 import { NodeInfo } from '../../scheduler/node-info';
 import { PodFit } from '../../scheduler/pod-fit';
-import { PodTemplate } from '../../scheduler/pod-info';
+import { PodInfo, PodTemplate } from '../../scheduler/pod-info';
 import { addDemands, Demand, ResourceVector } from '../../scheduler/resource-vector';
 import { PodSet } from '../../simulation/pod-set';
 import { Simulation } from '../../simulation/simulation';
@@ -54,8 +54,15 @@ export function sizing(
   return ({ demands }) => sum(demands, ({ resource, amount }) => amount / totals[resource]);
 }
 
-/** Places so many pods of each set, each through the scheduler's filters, and never moves one. */
-export function packGreedily(counts: ReadonlyMap<PodSet, number>, heuristic: Heuristic, simulation: Simulation): void {
+/**
+ * Places so many pods of each set, each through the scheduler's filters, and never moves one. Gives them in the order in
+ * which they landed.
+ */
+export function packGreedily(
+  counts: ReadonlyMap<PodSet, number>,
+  heuristic: Heuristic,
+  simulation: Simulation,
+): PodInfo[] {
   const { cluster } = simulation;
   const sizeOf = sizing(counts, cluster);
   const reaches = new Map<ClassTest, number>();
@@ -67,25 +74,27 @@ export function packGreedily(counts: ReadonlyMap<PodSet, number>, heuristic: Heu
       cluster.awaitedBy(template).length + exclusionsOf(template, cluster).length + set.podAt(0).claims.length > 0;
     return heuristic.confinedFirst ? [reach, -Number(isBound), -sizeOf(template)] : [-sizeOf(template), reach];
   });
+  const landed: PodInfo[] = [];
   // A pod may be waiting for one that comes later.
-  for (let progress = true; progress;) {
-    progress = false;
-    for (const set of waiting) progress = fill(set, counts.get(set)!, heuristic, simulation) || progress;
+  for (let before = -1; before < landed.length;) {
+    before = landed.length;
+    for (const set of waiting) for (const pod of fill(set, counts.get(set)!, heuristic, simulation)) landed.push(pod);
     waiting = waiting.filter(
       (set) => set.running.length < counts.get(set)! && cluster.awaitedBy(set.template).length > 0,
     );
   }
+  return landed;
 }
 
-function fill(set: PodSet, count: number, { costOn }: Heuristic, { cluster, scheduler }: Simulation): boolean {
+function fill(set: PodSet, count: number, { costOn }: Heuristic, { cluster, scheduler }: Simulation): PodInfo[] {
   const { demands } = set.template;
   let fit = new PodFit(set.podAt(0), cluster);
   const ranked = cluster.nodes
     .filter((node) => fit.mayYetPass(node))
     .map((node) => ({ node, cost: costOn(node, demands) }))
     .sort((left, right) => left.cost - right.cost);
-  let [landed, misses] = [false, 0];
-  for (let ordinal = 0; ordinal < count && misses < MAX_MISSES; ordinal++) {
+  const landed: PodInfo[] = [];
+  for (let ordinal = 0, misses = 0; ordinal < count && misses < MAX_MISSES; ordinal++) {
     const pod = set.podAt(ordinal);
     if (pod.node) continue;
     if (cluster.quotas.exceeded(pod.template.charges)) break;
@@ -99,7 +108,7 @@ function fill(set: PodSet, count: number, { costOn }: Heuristic, { cluster, sche
       misses++;
       continue;
     }
-    landed = true;
+    landed.push(pod);
     const node = pod.node!;
     if (!fit.mayYetPass(node)) continue;
     const cost = costOn(node, demands);
