@@ -62,7 +62,8 @@ const project = new cdk8s.ConstructLibraryCdk8s({
 project.deps.removeDependency('jsii-rosetta');
 project.addDevDeps('jsii-rosetta@5.9.72');
 
-project.package.addField('files', ['bin', 'lib', 'schemas', '.jsii', 'API.md']);
+// SARIF takes each rule's help from the manual.
+project.package.addField('files', ['bin', 'lib', 'schemas', '.jsii', 'API.md', 'docs/rules.md']);
 project.package.addField('exports', {
   '.': { types: './lib/index.d.ts', default: './lib/bundle/index.js' },
   './jest': { types: './lib/integrations/jest/index.d.ts', default: './lib/integrations/jest/index.js' },

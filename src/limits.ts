@@ -178,3 +178,6 @@ export const LIMIT_MARGIN = 1.2;
 
 /** A pool that lacks more nodes than this is not one setting away from working, and gets no proposal. */
 export const MOST_NEW_NODES = 1000;
+
+/** Workloads times pools in the HTML report. A browser takes seconds to lay out a table of more. */
+export const MAX_GRID_CELLS = 60_000;

@@ -1,4 +1,4 @@
-import type { Outcome } from './analysis';
+import type { Look, Outcome } from './analysis';
 import { Annotations } from './annotations';
 import { Crowding, scaleTogether, scaleToMaximum } from './autoscale';
 import { Eligibility } from './eligibility';
@@ -25,6 +25,7 @@ export function afterEvent(
   annotations: Annotations,
   simulation: Simulation,
   prover: Prover,
+  look?: Look,
 ): AfterEvent {
   const peaks = simulation.groups.map(({ peak }) => peak);
   const onlyRestricts = event.events.every(({ effect }) => !effect.lifts);
@@ -60,6 +61,7 @@ export function afterEvent(
       };
     });
     crowdings = scaleTogether(outcomes, simulation);
+    look?.({ simulation, outcomes, aftermaths });
   });
   const lockouts = lockoutsAmong(obstacles, event.events, simulation);
   // Pools are reported as they were before the event.

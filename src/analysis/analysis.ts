@@ -62,8 +62,19 @@ export interface Analysis {
 
 export type Progress = (stage: string) => void;
 
+/** The cluster in the state that the report describes: at rest, or as the scenario leaves it. */
+export interface Scene {
+  readonly simulation: Simulation;
+  readonly outcomes: readonly Outcome[];
+  readonly aftermaths?: ScenarioOutcome['workloads'];
+}
+
+/** Called once in a check. A scenario is taken back when it returns. */
+export type Look = (scene: Scene) => void;
+
 export interface Pacing {
   readonly onProgress?: Progress;
+  readonly look?: Look;
   /**
    * The share of the full budget that the search for proofs gets. With less, more is left undecided, and nothing is
    * decided otherwise.
@@ -74,7 +85,7 @@ export interface Pacing {
 export function analyse(
   model: Model,
   scenario: Scenario | undefined,
-  { onProgress = () => {}, effort }: Pacing,
+  { onProgress = () => {}, look, effort }: Pacing,
 ): Analysis {
   const annotations = new Annotations(model.inventory.entries);
   const prover = new Prover(model, effort);
@@ -99,7 +110,8 @@ export function analyse(
   if (goals.size > 0) onProgress('trying outages');
   const survival = checkGoals(goals, simulation, prover);
   for (const outcome of atRest) outcome.goals = outcome.set && survival.get(outcome.set);
-  const after = event && afterEvent(event, atRest, annotations, simulation, prover);
+  const after = event && afterEvent(event, atRest, annotations, simulation, prover, look);
+  if (!after) look?.({ simulation, outcomes: atRest });
   const outcomes = after?.outcomes ?? atRest;
   if (!simulation.isSmall) noteSkippedCourses(outcomes, simulation, skippedChecks);
 

@@ -161,6 +161,18 @@ export interface PoolReport {
   /** Its taints, as `key=value:Effect`. */
   readonly taints: string[];
 
+  /**
+   * The taints on which its nodes differ from `taints`, each with the number of nodes that have it.
+   * @default - every node has just `taints`
+   */
+  readonly unevenTaints?: Record<string, number>;
+
+  /**
+   * How many of its nodes are cordoned.
+   * @default - none
+   */
+  readonly cordonedNodes?: number;
+
   /** The nodes that it needs at rest. */
   readonly nodes: number;
 

@@ -1,10 +1,11 @@
 import { Chart } from 'cdk8s';
 import { IConstruct } from 'constructs';
-import { CheckMode } from './cluster-props';
+import { CheckMode, ReportOptions } from './cluster-props';
 import { isAttached, markOnce, sharedSymbol } from './identity';
 import { INodePool } from './pools/pool';
 import { Rendering } from './rendering/render-pass';
 import { PlacementReport } from '../api/report';
+import type { runCheck } from '../engine/run';
 
 const CLUSTERS = sharedSymbol('clusters');
 
@@ -14,7 +15,7 @@ export interface DeclaredCluster extends IConstruct {
   readonly defaultNamespace: string;
   readonly pools: INodePool[];
   readonly _charts: ReadonlySet<IConstruct>;
-  _check(renderings: readonly Rendering[]): PlacementReport;
+  _check(renderings: readonly Rendering[], options?: ReportOptions, run?: typeof runCheck): PlacementReport;
 }
 
 export function registerCluster(cluster: DeclaredCluster): void {

@@ -118,6 +118,13 @@ export interface ClusterProps {
   readonly rules?: IPlacementRule[];
 
   /**
+   * Files that each synth writes its report to, also when the check fails it. The end of a name gives the format:
+   * `.html`, `.sarif` or `.json`. Nothing is written under `CheckMode.OFF`.
+   * @default - none
+   */
+  readonly reportFiles?: string[];
+
+  /**
    * The charts that are deployed to it, with the charts inside them. `addChart` adds more.
    * @default - every chart, if it is the app's only cluster
    */

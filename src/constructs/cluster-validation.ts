@@ -4,9 +4,11 @@ import { clustersInApp, clustersOf, DeclaredCluster } from './cluster-charts';
 import { CheckMode } from './cluster-props';
 import { Rendering } from './rendering/render-pass';
 import { Synthesis } from './rendering/synthesis';
+import { checkForFiles, ReportFile } from './report-files';
 import { Finding, Severity } from '../api/finding';
 import { PlacementReport } from '../api/report';
 import { counted } from '../kube/wording';
+import { folded } from '../report/fold';
 import { formatFindings, formatSkipped, formatStale, formatUnverified } from '../report/text';
 
 /** Checks a cluster when cdk8s validates the app. */
@@ -16,14 +18,27 @@ export class ClusterValidation implements IValidation {
   public constructor(
     private readonly cluster: DeclaredCluster,
     private readonly mode: CheckMode,
+    private readonly reportFiles: readonly ReportFile[],
   ) {}
 
   public validate(): string[] {
     if (this.mode === CheckMode.OFF) return [];
     return Synthesis.of(this.cluster).checkOnce(this, (renderings) => {
       const ambiguous = this.ambiguity(renderings);
-      return ambiguous.length > 0 ? ambiguous : this.announce(this.cluster._check(renderings));
+      return ambiguous.length > 0 ? ambiguous : this.check(renderings);
     });
+  }
+
+  private check(renderings: readonly Rendering[]): string[] {
+    if (this.reportFiles.length === 0) return this.announce(this.cluster._check(renderings));
+    const { report, write } = checkForFiles(this.cluster, renderings, this.reportFiles);
+    const errors = this.announce(report);
+    try {
+      write();
+      return errors;
+    } catch (error) {
+      return [...errors, (error as Error).message];
+    }
   }
 
   /** Prints what does not fail the synth, and returns what does. */
@@ -32,9 +47,9 @@ export class ClusterValidation implements IValidation {
     const fails = ({ severity }: Finding): boolean => severity === Severity.ERROR && this.mode === CheckMode.FAIL;
     const notes = findings.filter(({ severity }) => severity === Severity.INFO);
     this.printOnce([
-      ...findings
-        .filter((finding) => finding.severity !== Severity.INFO && !fails(finding))
-        .map((finding) => formatFindings([finding])),
+      ...folded(findings.filter((finding) => finding.severity !== Severity.INFO && !fails(finding))).map((fold) =>
+        formatFindings(fold.findings),
+      ),
       formatUnverified(notes),
       formatStale(report),
       formatSkipped(report),

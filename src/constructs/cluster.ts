@@ -15,6 +15,7 @@ import { INodePool, poolFromDescription } from './pools/pool';
 import { blame, checkKnown, checkList, checkName, checkText, refuse, refuseUnknown, show } from './props';
 import { Rendering } from './rendering/render-pass';
 import { Synthesis } from './rendering/synthesis';
+import { checkForFiles, reportFileAt } from './report-files';
 import { checkSchedulerProfiles } from './scheduler-profile';
 import { checkSystemPods } from './system-pod';
 import { Baseline } from '../api/baseline';
@@ -112,11 +113,12 @@ export class Cluster extends Construct {
     checkList(this, 'charts', props.charts).forEach((chart) => this.addChart(chart));
     checkList(this, 'rules', props.rules).forEach((rule) => this.addRule(rule));
     if (props.baseline !== undefined) checkText(this, 'baseline', props.baseline, () => undefined);
+    const reportFiles = checkList(this, 'reportFiles', props.reportFiles).map((path) => reportFileAt(this, path));
 
     mark(this, CLUSTER);
     registerCluster(this);
     if (this.mode !== CheckMode.OFF) Synthesis.of(this);
-    this.node.addValidation(new ClusterValidation(this, this.mode));
+    this.node.addValidation(new ClusterValidation(this, this.mode, reportFiles));
   }
 
   /** Its pools so far: those declared in it, then those in its files. */
@@ -160,6 +162,17 @@ export class Cluster extends Construct {
   /** Checks the app as it is now, and returns what synth would find. It neither throws on a finding nor prints one. */
   public report(options: ReportOptions = {}): PlacementReport {
     return this._check(Synthesis.of(this).preview(), options);
+  }
+
+  /**
+   * Writes the same report to a file, and returns it. The end of the name gives the format: `.html`, `.sarif` or
+   * `.json`. The file is replaced whole or not at all.
+   */
+  public writeReport(path: string, options: ReportOptions = {}): PlacementReport {
+    const files = [reportFileAt(this, path)];
+    const { report, write } = checkForFiles(this, Synthesis.of(this).preview(), files, options);
+    blame(this, write);
+    return report;
   }
 
   /**
@@ -210,22 +223,23 @@ export class Cluster extends Construct {
   }
 
   /** @internal */
-  public _check(renderings: readonly Rendering[], options?: ReportOptions): PlacementReport {
+  public _check(renderings: readonly Rendering[], options?: ReportOptions, run = runCheck): PlacementReport {
     const { baseline: path } = this.props;
     // It is read this late so that the app can write it first.
     const baseline = path === undefined ? undefined : blame(this, () => readBaseline(path));
-    return this.checkAgainst(baseline, renderings, options);
+    return this.checkAgainst(baseline, renderings, options, run);
   }
 
   private checkAgainst(
     baseline: Baseline | undefined,
     renderings: readonly Rendering[],
     { scenario, explain }: ReportOptions = {},
+    run = runCheck,
   ): PlacementReport {
     const { objects, options } = this.inputOf(renderings);
     const poolPaths = new Map(this._declaredPools.map(({ name, node }) => [name, node.path]));
     return blame(this, () =>
-      runCheck(
+      run(
         objects,
         { ...options, scenario, explain, baseline, rules: this.rules },
         {

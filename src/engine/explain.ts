@@ -1,12 +1,14 @@
-import { Candidate, ToleratedTaint } from '../api/explanation';
+import { Look } from '../analysis/analysis';
+import { Candidate, FilterResult, ToleratedTaint } from '../api/explanation';
+import { PlacementReport, WorkloadReport } from '../api/report';
 import { AUTOSCALER } from '../autoscalers/autoscaler';
 import { roomiestIn } from '../autoscalers/offers';
-import { Workload } from '../input/workload';
+import { Model } from '../input/model';
 import { groupBy, sortedBy, sum } from '../kube/collections';
 import { formatTaint, formatToleration, tolerates } from '../kube/taints';
 import { NodeGroup } from '../scheduler/node-group';
 import { NodeInfo } from '../scheduler/node-info';
-import { PodFit } from '../scheduler/pod-fit';
+import { FilterVerdict, PodFit } from '../scheduler/pod-fit';
 import { PodInfo } from '../scheduler/pod-info';
 import { nominees } from '../scheduler/preemption';
 import { scorersFor } from '../scheduler/scores';
@@ -17,29 +19,52 @@ export interface Explanation {
   readonly candidates: Candidate[];
 }
 
+/** Gives a workload its `candidates` and `feasibleNodes`, on every pool or on the one that is named. */
+export type Explainer = (workload: WorkloadReport, pool?: string) => WorkloadReport;
+
+/** Runs a check, and explains only what is asked for afterwards. Explaining all can cost several checks. */
+export function withExplainer(check: (look: Look) => PlacementReport): {
+  report: PlacementReport;
+  explained: Explainer;
+} {
+  let model: Model;
+  let unplaced: Simulation | undefined;
+  const report = check(({ simulation }) => (model = simulation.model));
+  return {
+    report,
+    explained: (workload, pool) => ({
+      ...workload,
+      ...explain(workload.id, (unplaced ??= new Simulation(model)), pool),
+    }),
+  };
+}
+
 type Scores = Record<string, number>;
 
 /**
  * Every node's verdict on a workload's first pod.
  * @param simulation One in which only the bound Pods and the DaemonSets' pods are placed.
  */
-export function explain(workload: Workload, simulation: Simulation): Explanation {
+export function explain(id: string, simulation: Simulation, pool?: string): Explanation {
   const { cluster } = simulation;
-  const set = simulation.sets.get(workload.id);
+  const set = simulation.sets.get(id);
   if (!set) return { feasibleNodes: [], candidates: [] };
+  const isAsked = ({ name }: NodeGroup) => pool === undefined || name === pool;
   return cluster.journal.tentatively(() => {
     set.running.forEach((own) => cluster.unbind(own));
     const pod = set.newPod(0, 'current');
     const fit = new PodFit(pod, cluster);
-    const feasible = cluster.nodes.filter((node) => fit.passes(node));
+    const feasible = cluster.nodes.filter((node) => isAsked(node.group) && fit.passes(node));
     const scores = scoresOn(feasible, pod, simulation);
     const reached = feasible.length > 0 ? feasible : nominees(pod, cluster);
     return {
       feasibleNodes: cluster.quotas.exceeded(pod.template.charges) ? [] : reached.map(({ name }) => name).sort(),
-      candidates: simulation.groups.flatMap((group) => [
-        ...standingCandidates(group, pod, scores, simulation),
-        ...newCandidate(group, pod, simulation),
-      ]),
+      candidates: simulation.groups
+        .filter(isAsked)
+        .flatMap((group) => [
+          ...standingCandidates(group, pod, scores, simulation),
+          ...newCandidate(group, pod, simulation),
+        ]),
     };
   });
 }
@@ -117,12 +142,12 @@ function newCandidate(group: NodeGroup, pod: PodInfo, { cluster, scaleUp }: Simu
   return sortedBy(candidates, ({ filters }) => [filters.filter(({ passed }) => !passed).length]).slice(0, 1);
 }
 
+export function resultOf({ filter, rejection }: FilterVerdict): FilterResult {
+  return rejection ? { filter, passed: false, reason: rejection.detail() } : { filter, passed: true };
+}
+
 function candidateFor(node: NodeInfo, { template: { spec } }: PodInfo, fit: PodFit): Candidate {
-  const filters = fit
-    .verdicts(node)
-    .map(({ filter, rejection }) =>
-      rejection ? { filter, passed: false, reason: rejection.detail() } : { filter, passed: true },
-    );
+  const filters = fit.verdicts(node).map(resultOf);
   const toleratedTaints = node.taints.flatMap((taint): ToleratedTaint[] => {
     const toleration = spec.tolerations?.find((each) => tolerates(each, taint));
     return toleration ? [{ taint: formatTaint(taint), toleration: formatToleration(toleration) }] : [];

@@ -17,10 +17,13 @@ export function reportPools(simulation: Simulation): PoolReport[] {
     const members = [...nodes];
     const [cost, peakCost] = [members, peak].map((some) => pricing.costOf(group, some));
     const maxNodes = recipe ? recipe.maxNodes : members.length;
+    const taints = (recipe ?? members[0]).taints.map(formatTaint);
     return {
       name,
       labels: recipe ? { ...sharedLabels(recipe.machines), ...recipe.labels } : sharedLabels(members),
-      taints: (recipe ?? members[0]).taints.map(formatTaint),
+      taints,
+      unevenTaints: unevenTaintsOf(members, taints),
+      cordonedNodes: members.filter(({ unschedulable }) => unschedulable).length || undefined,
       nodes: members.length,
       peakNodes: peak.length,
       hourlyCost: cost?.hourly,
@@ -54,6 +57,13 @@ export function reportSystemPods({ cluster, model }: Simulation): SystemPodRepor
     estimated: pod.isEstimate ?? false,
   }));
   return unlessEmpty(sortedBy(reports, ({ id }) => [id]));
+}
+
+function unevenTaintsOf(nodes: readonly NodeInfo[], usual: readonly string[]): PoolReport['unevenTaints'] {
+  const counts = new Map(usual.map((taint) => [taint, 0]));
+  for (const { taints } of nodes) for (const taint of taints) tally(counts, formatTaint(taint), 1);
+  const uneven = [...counts].filter(([taint, count]) => count < nodes.length || !usual.includes(taint));
+  return unlessEmpty(Object.fromEntries(sortedBy(uneven, ([taint]) => [taint])));
 }
 
 function sharedLabels(items: readonly { labels: Labels }[]): Labels {

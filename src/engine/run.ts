@@ -8,7 +8,7 @@ import { reportWorkloads } from './workload-report';
 import { advise } from '../advice';
 import { Evidence } from '../advice/evidence';
 import { Checked } from '../advice/problem';
-import { Pacing, Progress } from '../analysis/analysis';
+import { Look, Pacing, Progress } from '../analysis/analysis';
 import { CheckOptions } from '../api/options';
 import { PlacementReport } from '../api/report';
 import { unlessEmpty } from '../kube/collections';
@@ -19,14 +19,15 @@ import { isError } from '../rules/judgement';
 export interface CheckHooks {
   readonly onProgress?: Progress;
   readonly phrase?: StepPhrasing;
+  readonly look?: Look;
 }
 
 export function runCheck(
   objects: readonly unknown[],
   options: CheckOptions = {},
-  { onProgress, phrase }: CheckHooks = {},
+  { onProgress, phrase, look }: CheckHooks = {},
 ): PlacementReport {
-  const checked = check(objects, options, { onProgress });
+  const checked = check(objects, options, { onProgress, look });
   const { analysis, judged } = checked;
   const fingerprints = new Fingerprints(judged, objects, options);
   const { held, stale, worsened } = sift(judged, options.baseline, fingerprints);

@@ -4,6 +4,7 @@ import { Aftermath } from '../analysis/scenario';
 import { CheckOptions } from '../api/options';
 import { RolloutOutcome, WorkloadReport } from '../api/report';
 import { isBoundPod } from '../input/workload';
+import { Diagnosis } from '../simulation/diagnosis';
 import { Simulation } from '../simulation/simulation';
 
 const ESTIMATE_ALLOWANCE = "placed only if the platform's own pods take less than is estimated";
@@ -16,12 +17,9 @@ export function reportWorkloads(
 ): WorkloadReport[] {
   const unplaced = options.explain ? new Simulation(analysis.model) : undefined;
   return analysis.outcomes.map((outcome) => {
-    const { workload, set, shortage, scale, goals } = outcome;
+    const { workload, set, scale, goals } = outcome;
     const aftermath = analysis.scenario?.workloads.get(workload);
     const { wanted, nodes } = aftermath ?? outcome;
-    const diagnosis =
-      aftermath?.stranding?.diagnosis ??
-      (nodes.length < wanted || workload.transient ? shortage?.diagnosis : undefined);
     return {
       id: workload.id,
       replicas: wanted,
@@ -35,14 +33,21 @@ export function reportWorkloads(
       rejected: workload.status === 'rejected',
       nodes: [...nodes],
       eligiblePools: set ? [...(outcome.eligiblePools ?? analysis.eligibility.poolsOf(set))] : [],
-      ...(unplaced && explain(workload, unplaced)),
-      schedulerMessage: diagnosis?.schedulerMessage,
+      ...(unplaced && explain(workload.id, unplaced)),
+      schedulerMessage: diagnosisOf(outcome, aftermath)?.schedulerMessage,
       rollout: rolloutOf(outcome),
       autoscale: scale && { maxReplicas: scale.maxReplicas, placed: scale.placed },
       goals: goals?.flatMap(({ report }) => report ?? []),
       origin: workload.index === undefined ? undefined : options.origins?.[workload.index],
     };
   });
+}
+
+/** Why its first Pending pod does not land, if it has one. */
+export function diagnosisOf(outcome: Outcome, aftermath: Aftermath | undefined): Diagnosis | undefined {
+  const { wanted, nodes } = aftermath ?? outcome;
+  const isShort = nodes.length < wanted || outcome.workload.transient;
+  return aftermath?.stranding?.diagnosis ?? (isShort ? outcome.shortage?.diagnosis : undefined);
 }
 
 function allowanceFor({ workload, shortage }: Outcome, aftermath: Aftermath | undefined): string | undefined {

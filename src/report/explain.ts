@@ -1,9 +1,10 @@
-import { nameOf, sizeOf } from './facts';
+import { describeTaints, findingsAbout, nameOf, sizeOf } from './facts';
 import { paint, table, TextOptions } from './terminal';
 import { formatFindings } from './text';
 import { describeSubject } from './words';
 import { Candidate, ToleratedTaint } from '../api/explanation';
 import { PlacementReport, PoolReport, WorkloadReport } from '../api/report';
+import { formatYaml } from '../engine/fix-text';
 import { sum } from '../kube/collections';
 import { formatLabels } from '../kube/labels';
 import { printable } from '../kube/printable';
@@ -14,26 +15,30 @@ import { counted, listed } from '../kube/wording';
  * the verdicts.
  */
 export function explainWorkload(report: PlacementReport, workload: WorkloadReport, options: TextOptions = {}): string {
-  const { id, origin = {}, placed, replicas, rejected, rollout, schedulerMessage, candidates = [] } = workload;
-  const state = rejected
-    ? 'the API server refuses it'
-    : `${placed} of ${counted(replicas, 'replica')} placed${rollout ? `, and its rollout ${rollout}` : ''}`;
+  const { placed, schedulerMessage, candidates = [] } = workload;
   const summary = [
-    `${paint('bold', describeSubject(origin, id), options)}: ${state}`,
+    describeState(workload, options),
     `  may land on: ${printable(workload.eligiblePools.join(', ')) || 'no pool'}`,
     ...(placed > 0 ? [`  probably on: ${printable(listed([...new Set(workload.nodes)], 6))}`] : []),
     ...(schedulerMessage ? [`  scheduler: ${printable(schedulerMessage)}`] : []),
   ];
   return [
     summary.join('\n'),
+    candidates.length > 0 && 'Its first pod, with only bound Pods and DaemonSets in place:',
     ...candidates.map((candidate) => explainCandidate(candidate, options)),
-    formatFindings(
-      report.findings.filter((finding) => finding.workload === id),
-      options,
-    ),
+    formatFindings(findingsAbout(workload, report.findings), options),
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+/** `shop/web (Deployment default/web): 2 of 3 replicas placed`. */
+export function describeState(workload: WorkloadReport, options: TextOptions = {}): string {
+  const { id, origin = {}, placed, replicas, rejected, rollout, allowance } = workload;
+  const state = rejected
+    ? 'the API server refuses it'
+    : `${placed} of ${counted(replicas, 'replica')} placed${rollout ? `, and its rollout ${rollout}` : ''}`;
+  return `${paint('bold', describeSubject(origin, id), options)}: ${state}${allowance ? `; the rest are ${allowance}` : ''}`;
 }
 
 export function explainCandidate(candidate: Candidate, options: TextOptions = {}): string {
@@ -59,7 +64,15 @@ function nodesOf({ nodes }: Candidate): string {
 }
 
 function describeToleration({ taint, toleration }: ToleratedTaint): string {
-  return taint === toleration ? `tolerates ${taint}` : `tolerates ${taint} through ${toleration}`;
+  return taint === toleration ? `tolerates ${taint}` : `tolerates ${taint} through ${asInManifest(toleration)}`;
+}
+
+/** `{ key: gpu, operator: Exists }` for `gpu=*:*`. */
+function asInManifest(toleration: string): string {
+  const [key, value, effect] = /^([^=]*)(?:=(.*))?:([^:]*)$/s.exec(toleration)?.slice(1) ?? [toleration];
+  const unlessAny = (part?: string) => (part === '*' ? undefined : part);
+  const operator = key === '*' || value === '*' ? 'Exists' : undefined;
+  return formatYaml({ key: unlessAny(key), operator, value: unlessAny(value), effect: unlessAny(effect) });
 }
 
 /** How one workload stands toward one pool. */
@@ -111,7 +124,7 @@ export function explainPool(report: PlacementReport, pool: PoolReport, options: 
   const summary = [
     `${paint('bold', `pool ${pool.name}`, options)}: ${sizeOf(pool)}`,
     `  labels: ${printable(formatLabels(pool.labels)) || 'none'}`,
-    `  taints: ${printable(pool.taints.join(', ')) || 'none'}`,
+    `  taints: ${printable(describeTaints(pool)) || 'none'}`,
   ];
   return [summary.join('\n'), list('May land here', true), list('Kept off', false)].join('\n\n');
 }

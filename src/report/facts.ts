@@ -1,5 +1,6 @@
 /** The report's data in words, the same for the terminal and for HTML. */
-import { Severity } from '../api/finding';
+import { folded } from './fold';
+import { Finding, Severity } from '../api/finding';
 import {
   GoalReport,
   GoalStatus,
@@ -9,34 +10,49 @@ import {
   WorkloadReport,
   ZoneUsage,
 } from '../api/report';
+import { RuleId } from '../api/rule-ids';
 import { PodEvent, PodFate, ScenarioReport } from '../api/scenario-report';
 import { groupBy, sum } from '../kube/collections';
 import { own } from '../kube/labels';
+import { printable } from '../kube/printable';
 import { describeAmount } from '../kube/quantity';
 import { counted } from '../kube/wording';
 
+/** The rules under which no pod of a workload lands. One of no replicas is checked for one pod, so its counts do not tell. */
+export const NOT_LANDING: readonly RuleId[] = [
+  'invalid-spec',
+  'admission-refused',
+  'unschedulable',
+  'evicted-on-arrival',
+];
+
 /** Rows of cells under a header. */
-export interface Rows {
+export interface Rows<Cell = string> {
   readonly header: readonly string[];
-  readonly rows: readonly (readonly string[])[];
+  readonly rows: readonly (readonly Cell[])[];
 }
 
 /** `2 errors, 1 warning. 14 of 16 pods land (5 workloads, Kubernetes 1.34).` */
 export function verdict(report: PlacementReport): string {
   const { ok, findings, acknowledged, baseline, workloads, kubernetesVersion } = report;
-  const found = (severity: Severity): number => findings.filter((finding) => finding.severity === severity).length;
+  const found = (severity: Severity, noun: string): string | false => {
+    const some = findings.filter((finding) => finding.severity === severity);
+    const { length: causes } = folded(some);
+    return causes > 0 && counted(causes, noun) + (causes < some.length ? ` (${some.length} findings)` : '');
+  };
   const pods = (key: 'placed' | 'replicas'): number => sum(workloads, (workload) => workload[key]);
   const counts = [
-    found(Severity.ERROR) > 0
-      ? counted(found(Severity.ERROR), 'error')
-      : `No ${baseline?.held.length ? 'new ' : ''}errors`,
-    found(Severity.WARNING) > 0 && counted(found(Severity.WARNING), 'warning'),
-    found(Severity.INFO) > 0 && counted(found(Severity.INFO), 'note'),
+    found(Severity.ERROR, 'error') || (workloads.length > 0 && `No ${baseline?.held.length ? 'new ' : ''}errors`),
+    found(Severity.WARNING, 'warning'),
+    found(Severity.INFO, 'note'),
     acknowledged.length > 0 && `${acknowledged.length} acknowledged`,
     baseline?.held.length && `${baseline.held.length} in the baseline`,
-  ];
+  ].filter(Boolean);
+  if (workloads.length === 0) {
+    return `${counts.length > 0 ? `${counts.join(', ')}. ` : ''}No workloads were checked (Kubernetes ${kubernetesVersion}).`;
+  }
   const caveat = ok && !isAllPlaced({ workloads }) ? `, but ${describeUnplaced(report)}` : '';
-  return `${counts.filter(Boolean).join(', ')}${caveat}. ${pods('placed')} of ${counted(pods('replicas'), 'pod')} placed (${counted(workloads.length, 'workload')}, Kubernetes ${kubernetesVersion}).`;
+  return `${counts.join(', ')}${caveat}. ${pods('placed')} of ${counted(pods('replicas'), 'pod')} placed (${counted(workloads.length, 'workload')}, Kubernetes ${kubernetesVersion}).`;
 }
 
 export function isAllPlaced({ workloads }: Pick<PlacementReport, 'workloads'>): boolean {
@@ -59,6 +75,18 @@ function describeUnplaced({ workloads, baseline }: PlacementReport): string {
 /** The name that its author knows it by. */
 export function nameOf({ id, origin }: WorkloadReport): string {
   return origin?.constructPath ?? id;
+}
+
+/** With those that are acknowledged or in the baseline, last. */
+export function everyFindingIn({ findings, acknowledged, baseline }: PlacementReport): Finding[] {
+  return [...findings, ...acknowledged, ...(baseline?.held ?? [])];
+}
+
+/** Its own, and those of a shortage that leaves it short along with the workload that they name. */
+export function findingsAbout({ id, placed, replicas }: WorkloadReport, findings: readonly Finding[]): Finding[] {
+  return findings.filter(
+    ({ workload, workloads }) => workload === id || (placed < replicas && workloads?.includes(id)),
+  );
 }
 
 export function placedOf({ placed, replicas, rejected }: WorkloadReport): string {
@@ -87,6 +115,23 @@ export function describePrices(pools: readonly { readonly priceSource?: string }
   return sources.size === 0 ? '' : `Costs are estimates in US dollars, from: ${[...sources].join('; ')}.`;
 }
 
+/** Each of its taints, with how many nodes have it unless all do: `on 2 of 3 nodes`. */
+export function taintsOf({ taints, unevenTaints = {}, nodes }: PoolReport): { taint: string; extent?: string }[] {
+  return [
+    ...taints.filter((taint) => !Object.hasOwn(unevenTaints, taint)).map((taint) => ({ taint })),
+    ...Object.entries(unevenTaints).map(([taint, count]) => ({
+      taint,
+      extent: `on ${count} of ${counted(nodes, 'node')}`,
+    })),
+  ];
+}
+
+/** Its taints and cordons on one line. */
+export function describeTaints(pool: PoolReport): string {
+  const taints = taintsOf(pool).map(({ taint, extent }) => (extent ? `${taint} ${extent}` : taint));
+  return [...taints, ...(pool.cordonedNodes ? [`${counted(pool.cordonedNodes, 'node')} cordoned`] : [])].join(', ');
+}
+
 /** The share of a resource that pods request, in percent; undefined if the nodes offer none. */
 export function percentRequested(zones: readonly ZoneUsage[], resource: string): number | undefined {
   const total = (key: 'requested' | 'allocatable'): number => sum(zones, (zone) => own(zone[key], resource) ?? 0);
@@ -107,6 +152,15 @@ export const GOAL_WORDS: Record<GoalStatus, string> = { met: 'met', 'by-luck': '
 
 export function describeGoal({ required, afterRescheduling, outage }: GoalReport): string {
   return `${required} ${afterRescheduling ? 'back after' : 'running through'} the loss of a ${outage}`;
+}
+
+/** A sentence that starts with the verdict. */
+export function describeGoalResult(goal: GoalReport): string {
+  const { status, outage, worstLoss, running, recovered } = goal;
+  const result = status === GoalStatus.BY_LUCK ? 'met only by luck of placement' : GOAL_WORDS[status];
+  return printable(
+    `The goal of ${describeGoal(goal)} is ${result}. The loss of ${outage} ${worstLoss} leaves ${running} running, and ${recovered} after rescheduling.`,
+  );
 }
 
 export function goalRows(workloads: readonly WorkloadReport[]): Rows {

@@ -1,13 +1,17 @@
+import { basename } from 'node:path';
 import { constructPhrasing } from './construct-fixes';
+import { Look } from '../analysis/analysis';
 import { Finding } from '../api/finding';
 import { CheckOptions } from '../api/options';
 import { PlacementReport } from '../api/report';
 import { runCheck } from '../engine/run';
+import { sourceKindOf } from '../input/cluster';
 import { clusterIn } from '../input/cluster-in-files';
 import { FileObjects } from '../input/files';
 import { InputError } from '../kube/errors';
 import { formatField, groupKindOf } from '../kube/objects';
 import { KubeObject } from '../kube/types';
+import { listed } from '../kube/wording';
 import { MAX_REPLICAS } from '../limits';
 import { partsAsWritten, readingOf, versionProblem } from '../workloads/registry';
 
@@ -22,12 +26,13 @@ export function reportOnFiles(
   files: FileObjects,
   options: CheckOptions,
   onProgress?: (stage: string) => void,
+  look?: Look,
 ): PlacementReport {
   refuseUncheckable(files);
   const report = runCheck(
     files.objects,
     { origins: files.origins, ...options },
-    { onProgress, phrase: constructPhrasing() },
+    { onProgress, phrase: constructPhrasing(), look },
   );
   const refine = lineFinder(files);
   const { findings, acknowledged, baseline } = report;
@@ -41,7 +46,7 @@ export function reportOnFiles(
 
 /** Throws an `InputError` for input that can get no verdict. */
 export function refuseUncheckable(files: FileObjects): void {
-  const hasNodes = files.objects.some((object) => groupKindOf(object as KubeObject) === 'Node');
+  const hasNodes = files.objects.some(isNode);
   const { pools, fargate } = clusterIn(files);
   if (pools.length === 0 && !fargate && !hasNodes) throw new InputError(NO_CLUSTER);
   refuseHugeCounts(files);
@@ -56,6 +61,16 @@ export function lineFinder(files: FileObjects): (finding: Finding) => Finding {
       ? finding
       : { ...finding, line: files.lineOf(index, finding.field) };
   };
+}
+
+/** `the cluster in nodes.yaml`. */
+export function describeCluster({ objects, origins }: FileObjects): string {
+  const sources = origins.filter((_, at) => isNode(objects[at]) || sourceKindOf(objects[at]) !== undefined);
+  return `the cluster in ${listed(sources.map(({ file }) => basename(file)))}`;
+}
+
+function isNode(object: unknown): boolean {
+  return groupKindOf(object as KubeObject) === 'Node';
 }
 
 /** Like a file that is too large, a count past the limit gets no verdict. */

@@ -1,9 +1,10 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { formatJson } from './json';
+import { OWN_RULE_HELP, readRuleHelp } from './rule-help';
 import { findingBody } from './text';
 import { packageVersion } from './version';
-import { describeWorkload } from './words';
+import { describeSubject } from './words';
 import { Finding, Severity } from '../api/finding';
 import { PlacementReport } from '../api/report';
 import { isRuleId, RULES } from '../api/rule-ids';
@@ -22,11 +23,17 @@ export interface SarifOptions {
 /** The findings as a SARIF 2.1.0 log. */
 export function formatSarif(report: PlacementReport, options: SarifOptions): string {
   const ids = [...new Set([...Object.keys(RULES), ...report.findings.map(({ rule }) => rule)])];
-  const rules = ids.map((id) => ({
-    id,
-    shortDescription: { text: isRuleId(id) ? RULES[id].summary : id },
-    defaultConfiguration: { level: LEVELS[defaultSeverityOf(id)] },
-  }));
+  const manual = readRuleHelp();
+  const rules = ids.map((id) => {
+    const { description, ...help } = manual.get(id) ?? OWN_RULE_HELP;
+    return {
+      id,
+      shortDescription: { text: isRuleId(id) ? RULES[id].summary : id },
+      fullDescription: { text: description },
+      help,
+      defaultConfiguration: { level: LEVELS[defaultSeverityOf(id)] },
+    };
+  });
   return formatJson({
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
@@ -42,7 +49,7 @@ export function formatSarif(report: PlacementReport, options: SarifOptions): str
 
 function resultOf(finding: Finding, ruleIndex: number, { root, defaultFile }: SarifOptions): object {
   const { rule, severity, fingerprint, workload, constructPath, file = defaultFile, line = 1 } = finding;
-  const subject = workload ? `${printable(describeWorkload(workload))}: ` : '';
+  const subject = workload ? `${printable(describeSubject({ constructPath }, workload))}: ` : '';
   const logicalLocations = [workload, constructPath]
     .filter(Boolean)
     .map((name) => ({ fullyQualifiedName: name, kind: 'resource' }));

@@ -1,5 +1,6 @@
+import { Details, Fold, folded } from './fold';
 import { paint, Style, table, TextOptions } from './terminal';
-import { describeSubject, describeWorkload } from './words';
+import { countSubjects, describeSubject, describeWorkload } from './words';
 import { Finding, Severity } from '../api/finding';
 import { PlacementReport } from '../api/report';
 import { printable } from '../kube/printable';
@@ -7,30 +8,37 @@ import { counted, listed } from '../kube/wording';
 
 const SEVERITY_STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'cyan' };
 
-/** Each finding as a headline, the numbers and the fix, with a blank line between findings. */
+/** Each finding as a headline, the numbers and the fix, with a blank line between. Those with one cause share one. */
 export function formatFindings(findings: readonly Finding[], options: TextOptions = {}): string {
-  return findings.map((finding) => formatFinding(finding, options)).join('\n\n');
+  return folded(findings)
+    .map((fold) => formatFold(fold, options))
+    .join('\n\n');
 }
 
-function formatFinding(finding: Finding, options: TextOptions): string {
+function formatFold({ findings, shared, variants }: Fold, options: TextOptions): string {
+  const [finding] = findings;
   const rule = paint(SEVERITY_STYLES[finding.severity], `${finding.severity} ${finding.rule}`, options);
-  const subject = describeSubject(finding, finding.workload);
+  const subject = findings.length > 1 ? countSubjects(findings) : describeSubject(finding, finding.workload);
   const headline = subject ? `${rule}  ${paint('bold', subject, options)}` : rule;
-  return [headline, ...findingBody(finding, options).map((line) => `  ${line}`)].join('\n');
+  const list = (findings.length > 1 ? variants : []).flatMap((variant) => [
+    ...variant.findings.map((each) => `- ${printable(describeSubject(each, each.workload))}`),
+    ...findingBody(variant.details, options).map((line) => `    ${line}`),
+  ]);
+  return [headline, ...[...findingBody(shared, options), ...list].map((line) => `  ${line}`)].join('\n');
 }
 
 /** The lines under a finding's headline. */
 export function findingBody(
-  { message, field, pools = [], hints = [], fix, acknowledgement }: Finding,
+  { message, field, pools = [], hints = [], fix, acknowledgement }: Details,
   options: TextOptions = {},
 ): string[] {
   return [
-    printable(message),
+    ...(message ? [printable(message)] : []),
     ...table(
       pools.map(({ pool, size, reason }) => [`pool ${pool}`, size, reason]),
       '  ',
     ),
-    ...(field && !message.includes(field) ? [`field: ${printable(field)}`] : []),
+    ...(field && !message?.includes(field) ? [`field: ${printable(field)}`] : []),
     ...hints.map((hint) => `hint: ${printable(hint)}`),
     ...(fix ? [`${paint('green', 'fix:', options)} ${printable(`${fix.description} (checked: ${fix.outcome})`)}`] : []),
     ...(acknowledgement ? [`acknowledged: ${printable(acknowledgement)}`] : []),

@@ -2,6 +2,7 @@ import {
   costOf,
   describePrices,
   describeScenario,
+  describeTaints,
   goalRows,
   isAllPlaced,
   nameOf,
@@ -83,7 +84,7 @@ function poolRows(pools: readonly PoolReport[]): Rows {
       requested(pool, 'cpu'),
       requested(pool, 'memory'),
       ...(isPriced ? [costOf(pool) ?? 'no price'] : []),
-      pool.taints.join(', ') || '-',
+      describeTaints(pool) || '-',
     ]),
   };
 }

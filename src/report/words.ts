@@ -1,4 +1,6 @@
+import { Finding } from '../api/finding';
 import { Origin } from '../api/options';
+import { counted } from '../kube/wording';
 
 /** `Deployment default/web` for the id `Deployment/default/web`. */
 export function describeWorkload(id: string): string {
@@ -15,4 +17,9 @@ export function describeSubject(origin: Origin, workload: string | undefined): s
   const places = [origin.constructPath, fileAndLine(origin)].filter(Boolean);
   const [first = '', ...others] = [places[0], workload && describeWorkload(workload), places[1]].filter(Boolean);
   return others.length > 0 ? `${first} (${others.join(', ')})` : first;
+}
+
+/** `40 workloads`, for findings that are shown as one. */
+export function countSubjects(findings: readonly Finding[]): string {
+  return counted(new Set(findings.map(({ workload }) => workload)).size, 'workload');
 }

@@ -100,7 +100,7 @@ test('a finding points at the line of its field, in text and in SARIF', () => {
 });
 
 test('the HTML says why without being asked to explain', () => {
-  expect(check([TOO_BIG], '--format html').stdout).toContain('✕ room');
+  expect(check([TOO_BIG], '--format html').stdout).toContain('✕ no room');
 });
 
 describe('files as people save them', () => {
@@ -186,7 +186,7 @@ describe('explain', () => {
 
   test('says who may land on a pool, and through which toleration', () => {
     expect(cli(['explain', 'pool/gpu', path]).stdout).toMatch(
-      /May land here\n.*llm +tolerates gpu=yes:NoSchedule through gpu.*\n\nKept off\n.*big .*\n.*web /,
+      /May land here\n.*llm +tolerates gpu=yes:NoSchedule through \{ key: gpu, operator: Exists \}\n\nKept off\n.*big .*\n.*web /,
     );
   });
 

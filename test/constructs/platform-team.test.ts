@@ -39,7 +39,7 @@ describe("a rule of one's own", () => {
   test('fails the synth until it is acknowledged or made a warning', () => {
     const { app, cluster, chart } = shop({ rules: [rule] });
     const [web] = [deployment(chart, 'web'), deployment(chart, 'api')];
-    expect(() => app.synthYaml()).toThrow(/error acme\.never +shop\/web.*No Deployment/s);
+    expect(() => app.synthYaml()).toThrow(/error acme\.never .*No Deployment.*shop\/web/s);
     new Acknowledge(web, 'Fine', { rule: 'acme.never', reason: 'a demo' });
     new RuleSeverity(cluster, 'Lenient', { rule: 'acme.never', severity: Severity.WARNING });
     expect(cluster.report()).toMatchObject({

@@ -1,7 +1,7 @@
-import { App, Chart, Size, Testing } from 'cdk8s';
+import { ApiObject, App, Chart, JsonPatch, Lazy, Size, Testing } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-28';
 import { Cluster, DedicatedNodePool, Machine, NodePool, RunOn, SpreadAcrossZones, Survive } from '../../src';
-import { placementSummary } from '../../src/integrations/jest';
+import { matchers, placementSummary } from '../../src/integrations/jest';
 
 function shop() {
   const app = new App();
@@ -51,7 +51,7 @@ describe.each([
     expect(checked(cluster)).toLandOnlyOn(redis, cache);
     expect(checked(cluster)).toLandOnlyOn(redis, [general, 'cache']);
     expect(() => expect(checked(cluster)).toLandOnlyOn(web, cache)).toThrow(
-      /to land, and only on cache.*may land on: general/s,
+      /to land, and only on cache.*may land on general/s,
     );
     const big = add('big', 1, TOO_BIG);
     expect(checked(cluster)).not.toLandOnlyOn(big, general);
@@ -152,4 +152,76 @@ test('the summary keeps its lines when an unrelated workload makes a pool grow',
   expect(placementSummary(cluster).split('\n')).toEqual(lines);
   add('api', 22);
   expect(placementSummary(cluster).split('\n').slice(1)).toEqual(lines);
+});
+
+test('a failed matcher leads with its reason', () => {
+  const { cluster, add } = shop();
+  const [lone, big] = [add('lone', 1), add('big', 1, TOO_BIG)];
+  const linesOf = ({ message }: { message(): string }) => message().split('\n').filter(Boolean);
+
+  const survival = linesOf(matchers.toSurviveZoneLoss(cluster, lone));
+  expect(survival[1]).toMatch(
+    /^The goal of 1 running through the loss of a zone is missed\. The loss of zone \w leaves 0/,
+  );
+  expect(survival[2]).toMatch(/^error outage-not-survived {2}shop\/lone/);
+  expect(survival.join('\n')).toMatch(/fix: /);
+  expect(survival.join('\n')).not.toContain('NodeResourcesFit');
+
+  for (const result of [
+    matchers.toLand(cluster, big),
+    matchers.toRollOut(cluster, big),
+    matchers.toSurviveNodeLoss(cluster, big),
+  ]) {
+    expect(linesOf(result).slice(1, 3)).toEqual([
+      expect.stringContaining('0 of 1 replica placed'),
+      expect.stringMatching(/^error unschedulable/),
+    ]);
+  }
+});
+
+describe('many assertions on one Cluster', () => {
+  test('are not checked again, whichever workload they ask about', () => {
+    const { cluster, add } = shop();
+    const apps = [1, 2, 3, 4].map((at) => add(`app${at}`, 3, { spread: true }));
+    let checks = 0;
+    cluster.addRule({
+      id: 'test.counts',
+      check: ({ report }) => {
+        if (report.origin?.constructPath === 'shop/web') checks++;
+        return [];
+      },
+    });
+    const checksSoFar = apps.map((app) => {
+      expect(cluster).toLand(app);
+      expect(cluster).toLandOnlyOn(app, 'general');
+      expect(cluster).toSurviveNodeLoss(app);
+      return checks;
+    });
+    expect(checks).toBeGreaterThan(0);
+    expect(checksSoFar).toEqual(apps.map(() => checks));
+  });
+
+  test('see every change between them', () => {
+    const { cluster, chart, web } = shop();
+    let cpu = '1';
+    const resources = { requests: { cpu: Lazy.any({ produce: () => cpu }) } };
+    const lazy = new ApiObject(chart, 'lazy', {
+      apiVersion: 'v1',
+      kind: 'Pod',
+      spec: { containers: [{ name: 'c', image: 'x', resources }] },
+    });
+    expect(cluster).toLand(lazy);
+    cpu = '20';
+    expect(cluster).not.toLand(lazy);
+    new NodePool(cluster, 'large', { machine: Machine.sized({ cpu: 32, memory: Size.gibibytes(64) }), minNodes: 1 });
+    expect(cluster).toLand(lazy);
+
+    expect(cluster).toSurviveZoneLoss(web);
+    ApiObject.of(web).addJsonPatch(JsonPatch.replace('/spec/replicas', 1));
+    expect(cluster).not.toSurviveZoneLoss(web);
+
+    expect(cluster).not.toHaveFinding('test.always');
+    cluster.addRule({ id: 'test.always', check: () => [{ message: 'No.' }] });
+    expect(cluster).toHaveFinding('test.always');
+  });
 });

@@ -72,3 +72,16 @@ test('text becomes neither a placeholder nor a link', () => {
     '{{0}} [here] (https://example.com)',
   );
 });
+
+test("every rule has a full description and help, from the manual, within GitHub's limit", () => {
+  const { rules } = runOf(finding({ rule: 'acme.own' })).tool.driver;
+  for (const { id, shortDescription, fullDescription, help } of rules) {
+    expect(fullDescription.text).toMatch(/^[^\n]{20,1024}$/);
+    expect(fullDescription.text).not.toBe(shortDescription.text);
+    expect(`${id}: ${help.text}`).not.toMatch(/\]\(|^#|[{}]/m);
+    expect('markdown' in help).toBe(id !== 'acme.own');
+  }
+  const helpOf = (id: string) => rules.find((rule: { id: string }) => rule.id === id).help;
+  expect(helpOf('rollout-stalls').markdown).toContain('Set `maxUnavailable: 1`');
+  expect(helpOf('suspicious-quantity').markdown).toContain('| `cpu: 0.5m` |');
+});

@@ -1,24 +1,12 @@
 import { Severity } from '../../api/finding';
-import { PlacementReport } from '../../api/report';
-import { reportOnFiles } from '../../report/from-files';
-import { formatHtml } from '../../report/html';
-import { formatJson } from '../../report/json';
-import { formatSarif, SarifOptions } from '../../report/sarif';
-import { TextOptions } from '../../report/terminal';
-import { formatReport } from '../../report/whole-text';
+import { Format, formatCheck, FORMATS } from '../../report/formats';
+import { describeCluster, reportOnFiles } from '../../report/from-files';
 import { BASELINE_FLAGS, baselineFrom, updateBaseline } from '../baseline-flags';
 import { CHECK_FLAGS, checkOptionsFrom } from '../check-flags';
 import { Command, ExitCode } from '../command';
 import { loadObjects } from '../load';
 import { RULE_FLAGS, rulesFrom } from '../rule-flags';
 import { SCENARIO_FLAGS, scenarioFrom } from '../scenario-flags';
-
-const FORMATS: Record<string, (report: PlacementReport, options: TextOptions & SarifOptions) => string> = {
-  text: formatReport,
-  json: formatJson,
-  sarif: formatSarif,
-  html: formatHtml,
-};
 
 export const command: Command = {
   usage: '[flags] PATH...',
@@ -29,7 +17,7 @@ export const command: Command = {
     'Exit codes: 0 no error, 1 errors, 2 bad usage or unreadable input.',
   ].join('\n'),
   flags: {
-    format: { choices: Object.keys(FORMATS), short: 'o', help: 'What to write to standard output. Default: text' },
+    format: { choices: FORMATS, short: 'o', help: 'What to write to standard output. Default: text' },
     'fail-on-warnings': { help: 'Exit 1 on a warning too' },
     explain: { help: "Add each workload's feasibleNodes and candidates to the JSON" },
     ...BASELINE_FLAGS,
@@ -49,23 +37,31 @@ export const command: Command = {
   },
 
   run({ operands, flags, output }) {
-    const format = flags.value('format') ?? 'text';
+    const format = (flags.value('format') ?? 'text') as Format;
     const options = {
       ...checkOptionsFrom(flags),
       scenario: scenarioFrom(flags),
       baseline: baselineFrom(flags),
       rules: rulesFrom(flags),
-      explain: flags.has('explain') || format === 'html',
+      explain: flags.has('explain'),
     };
     const files = loadObjects(operands, output);
-    const report = updateBaseline(
-      reportOnFiles(files, options, (stage) => output.progress(stage)),
-      flags,
-      output,
+    const { report, texts } = formatCheck(
+      (look) =>
+        updateBaseline(
+          reportOnFiles(files, options, (stage) => output.progress(stage), look),
+          flags,
+          output,
+        ),
+      [format],
+      {
+        color: output.color,
+        root: process.cwd(),
+        defaultFile: files.origins[0]?.file,
+        unnamedCluster: () => describeCluster(files),
+      },
     );
-    output.print(
-      FORMATS[format](report, { color: output.color, root: process.cwd(), defaultFile: files.origins[0].file }),
-    );
+    output.print(texts[0]);
     // A `helm template` that failed leaves an empty file, which would otherwise pass in silence.
     if (report.workloads.length === 0) output.note('The input holds no workloads, so no placement was checked.');
 

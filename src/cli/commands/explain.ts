@@ -1,3 +1,4 @@
+import { withExplainer } from '../../engine/explain';
 import { InputError } from '../../kube/errors';
 import { accessTo, explainPool, explainWorkload } from '../../report/explain';
 import { reportOnFiles } from '../../report/from-files';
@@ -31,17 +32,24 @@ export const command: Command = {
         `explain takes a workload or a pool, and then the paths: cdk8s-placement explain ${command.usage}`,
       );
     }
-    const options = { ...checkOptionsFrom(flags), explain: true };
-    const report = reportOnFiles(loadObjects(paths, output), options, (stage) => output.progress(stage));
+    const options = checkOptionsFrom(flags);
+    const files = loadObjects(paths, output);
+    const { report, explained } = withExplainer((look) =>
+      reportOnFiles(files, options, (stage) => output.progress(stage), look),
+    );
     const json = flags.value('format') === 'json';
 
     // A workload's full id names one in a namespace that is called "pool".
     if (subject.startsWith(POOL_PREFIX)) {
       const pool = findPool(report, subject.slice(POOL_PREFIX.length));
-      const workloads = report.workloads.map((workload) => accessTo(pool.name, workload));
-      output.print(json ? formatJson({ pool, workloads }) : explainPool(report, pool, output));
+      const workloads = report.workloads.map((workload) => explained(workload, pool.name));
+      output.print(
+        json
+          ? formatJson({ pool, workloads: workloads.map((workload) => accessTo(pool.name, workload)) })
+          : explainPool({ ...report, workloads }, pool, output),
+      );
     } else {
-      const workload = findWorkload(report, subject);
+      const workload = explained(findWorkload(report, subject));
       const findings = report.findings.filter((finding) => finding.workload === workload.id);
       output.print(json ? formatJson({ workload, findings }) : explainWorkload(report, workload, output));
     }

@@ -1,7 +1,6 @@
 /** `import 'cdk8s-placement/jest'` adds the matchers to jest's global `expect`. */
-import type {} from 'expect';
 import { matchers } from './matchers';
-import { reportOf } from './subjects';
+import { checkFor } from './subjects';
 import { Checked, PlacementMatchers } from './types';
 import { formatSummary } from '../../report/summary';
 
@@ -13,7 +12,7 @@ export type { Checked, PlacementMatchers, PoolsRef, SurvivalGoal, WorkloadRef } 
  * change leaves it alone.
  */
 export function placementSummary(checked: Checked): string {
-  return formatSummary(reportOf(checked));
+  return formatSummary(checkFor(checked).report);
 }
 
 // For @types/jest.

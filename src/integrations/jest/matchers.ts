@@ -1,11 +1,11 @@
-import { partIdsOf, poolNamesOf, reportOf, workloadOf } from './subjects';
+import { Check } from './checks';
+import { ofGoals, ofLanding, ofPools, ofRollout } from './evidence';
+import { checkFor, partsOf, poolNamesOf } from './subjects';
 import { survivalOf } from './survival';
 import { Checked, PoolsRef, SurvivalGoal, WorkloadRef } from './types';
-import { GoalStatus, Outage, PlacementReport, RolloutOutcome, WorkloadReport } from '../../api/report';
-import { isCustomRuleId, isRuleId, RuleId, RULES } from '../../api/rule-ids';
-import { explainWorkload } from '../../report/explain';
-import { goalRows, nameOf } from '../../report/facts';
-import { table } from '../../report/terminal';
+import { GoalStatus, Outage, RolloutOutcome, WorkloadReport } from '../../api/report';
+import { isCustomRuleId, isRuleId, RULES } from '../../api/rule-ids';
+import { everyFindingIn, nameOf, NOT_LANDING } from '../../report/facts';
 import { formatFindings } from '../../report/text';
 
 interface Result {
@@ -13,81 +13,82 @@ interface Result {
   message(): string;
 }
 
-/** A workload of no replicas is checked for one pod, so its counts alone do not tell. */
-const NOT_LANDING: readonly string[] = [
-  'invalid-spec',
-  'admission-refused',
-  'unschedulable',
-  'evicted-on-arrival',
-] satisfies RuleId[];
-
 /** jest shows the message only on a failure, so `pass` means that the test said `.not`. */
 function result(pass: boolean, subject: string, claim: string, evidence: () => string): Result {
   return { pass, message: () => `Expected ${subject} ${pass ? 'not ' : ''}to ${claim}.\n\n${evidence()}`.trimEnd() };
 }
 
-function about(report: PlacementReport, workload: WorkloadReport, pass: boolean, claim: string): Result {
-  return result(pass, nameOf(workload), claim, () => explainWorkload(report, workload));
-}
-
-function lands(
-  { findings, acknowledged, baseline }: PlacementReport,
-  { id, rejected, placed, replicas }: WorkloadReport,
-): boolean {
-  const refused = [...findings, ...acknowledged, ...(baseline?.held ?? [])].some(
-    ({ workload, rule }) => workload === id && NOT_LANDING.includes(rule),
+function lands({ report }: Check, { id, rejected, placed, replicas }: WorkloadReport): boolean {
+  const refused = everyFindingIn(report).some(
+    ({ workload, rule }) => workload === id && NOT_LANDING.some((each) => each === rule),
   );
   return !rejected && !refused && placed >= replicas;
 }
 
-function toSurvive(outage: Outage) {
-  return (checked: Checked, ref: WorkloadRef, goal?: SurvivalGoal): Result => {
-    const { report, workload, goals } = survivalOf(checked, ref, outage, goal);
-    const { header, rows } = goalRows([{ ...workload, goals }]);
-    const pass = goals.length > 0 && goals.every(({ status }) => status === GoalStatus.MET);
-    const evidence = (): string =>
-      [...(goals.length > 0 ? [...table([header, ...rows]), ''] : []), explainWorkload(report, workload)].join('\n');
-    return result(pass, nameOf(workload), `survive the loss of any ${outage}`, evidence);
+/** What is claimed of an object with several groups of pods has to hold for each. */
+function ofEachPart<Rest extends unknown[]>(
+  matcher: (check: Check, workload: WorkloadReport, ...rest: Rest) => Result,
+) {
+  return (checked: Checked, ref: WorkloadRef, ...rest: Rest): Result => {
+    const check = checkFor(checked);
+    const results = partsOf(check.report, ref).map((workload) => matcher(check, workload, ...rest));
+    return results.find(({ pass }) => !pass) ?? results[0];
   };
 }
 
-/** Each takes one workload. */
-const ofOne = {
-  toLand(checked: Checked, ...refs: [WorkloadRef?]): Result {
-    const report = reportOf(checked);
-    // An argument that is undefined by mistake must not widen the claim.
-    const workloads = refs.length > 0 ? [workloadOf(report, refs[0]!)] : report.workloads;
-    if (workloads.length === 0) throw new Error('There are no workloads to check.');
-    const stuck = workloads.filter((workload) => !lands(report, workload));
-    const evidence = (): string =>
-      (refs.length > 0 ? workloads : stuck).map((workload) => explainWorkload(report, workload)).join('\n\n');
-    return result(stuck.length === 0, refs.length > 0 ? nameOf(workloads[0]) : 'every workload', 'land', evidence);
-  },
+const toLand = ofEachPart((check, workload) =>
+  result(lands(check, workload), nameOf(workload), 'land', () => ofLanding(check, workload)),
+);
 
-  toLandOnlyOn(checked: Checked, ref: WorkloadRef, pools: PoolsRef): Result {
-    const report = reportOf(checked);
-    const [workload, names] = [workloadOf(report, ref), poolNamesOf(report, pools)];
-    const confined = workload.eligiblePools.every((pool) => names.includes(pool));
-    return about(report, workload, confined && lands(report, workload), `land, and only on ${names.join(' or ')}`);
-  },
+function toLandAll(check: Check): Result {
+  const { workloads } = check.report;
+  if (workloads.length === 0) throw new Error('There are no workloads to check.');
+  const stuck = workloads.filter((workload) => !lands(check, workload));
+  const evidence = (): string => stuck.map((workload) => ofLanding(check, workload)).join('\n\n');
+  return result(stuck.length === 0, 'every workload', 'land', evidence);
+}
 
-  toNeverLandOn(checked: Checked, ref: WorkloadRef, pools: PoolsRef): Result {
-    const report = reportOf(checked);
-    const [workload, names] = [workloadOf(report, ref), poolNamesOf(report, pools)];
-    return about(
-      report,
-      workload,
-      !workload.eligiblePools.some((pool) => names.includes(pool)),
-      `be kept off ${names.join(' and ')}`,
+function toSurvive(outage: Outage) {
+  return ofEachPart((check, workload, goal?: SurvivalGoal) => {
+    const { goals, evidence } = survivalOf(check, workload, outage, goal);
+    const pass = goals.length > 0 && goals.every(({ status }) => status === GoalStatus.MET);
+    return result(pass, nameOf(workload), `survive the loss of any ${outage}`, () =>
+      goals.length > 0 ? ofGoals(evidence(), workload, goals) : ofLanding(check, workload),
     );
-  },
+  });
+}
 
-  toRollOut(checked: Checked, ref: WorkloadRef): Result {
-    const report = reportOf(checked);
-    const workload = workloadOf(report, ref);
-    if (!workload.rollout && lands(report, workload)) throw new Error(`${nameOf(workload)} has no rollout to check.`);
-    return about(report, workload, workload.rollout === RolloutOutcome.COMPLETES, 'roll out');
-  },
+/** For `expect.extend`. `PlacementMatchers` says what each asserts. */
+export const matchers = {
+  // An argument that is undefined by mistake must not widen the claim.
+  toLand: (checked: Checked, ...refs: [WorkloadRef?]): Result =>
+    refs.length > 0 ? toLand(checked, refs[0]!) : toLandAll(checkFor(checked)),
+
+  toLandOnlyOn: ofEachPart((check, workload, pools: PoolsRef) => {
+    const names = poolNamesOf(check.report, pools);
+    const others = workload.eligiblePools.filter((pool) => !names.includes(pool));
+    const closed = names.filter((pool) => !workload.eligiblePools.includes(pool));
+    const isLanding = lands(check, workload);
+    return result(isLanding && others.length === 0, nameOf(workload), `land, and only on ${names.join(' or ')}`, () =>
+      isLanding ? ofPools(check, workload, [...others, ...closed]) : ofLanding(check, workload),
+    );
+  }),
+
+  toNeverLandOn: ofEachPart((check, workload, pools: PoolsRef) => {
+    const names = poolNamesOf(check.report, pools);
+    const open = names.filter((pool) => workload.eligiblePools.includes(pool));
+    return result(open.length === 0, nameOf(workload), `be kept off ${names.join(' and ')}`, () =>
+      ofPools(check, workload, open.length > 0 ? open : names),
+    );
+  }),
+
+  toRollOut: ofEachPart((check, workload) => {
+    const { rollout } = workload;
+    if (!rollout && lands(check, workload)) throw new Error(`${nameOf(workload)} has no rollout to check.`);
+    return result(rollout === RolloutOutcome.COMPLETES, nameOf(workload), 'roll out', () =>
+      rollout ? ofRollout(check, workload) : ofLanding(check, workload),
+    );
+  }),
 
   toSurviveZoneLoss: toSurvive(Outage.ZONE),
 
@@ -97,44 +98,12 @@ const ofOne = {
     if (!isRuleId(rule) && !isCustomRuleId(rule)) {
       throw new Error(`No rule has the id "${rule}". The rules are: ${Object.keys(RULES).join(', ')}.`);
     }
-    const report = reportOf(checked);
-    const ids = refs.length > 0 ? (partIdsOf(report, refs[0]!) ?? [workloadOf(report, refs[0]!).id]) : undefined;
-    const workload = ids && workloadOf(report, ids[0]);
-    const findings = report.findings.filter((finding) => !ids || ids.includes(finding.workload!));
+    const { report } = checkFor(checked);
+    const parts = refs.length > 0 ? partsOf(report, refs[0]!) : undefined;
+    const findings = report.findings.filter((finding) => !parts || parts.some(({ id }) => id === finding.workload));
     const matching = findings.filter((finding) => finding.rule === rule);
     const evidence = (): string =>
       formatFindings(matching.length > 0 ? matching : findings) || 'There are no findings.';
-    return result(
-      matching.length > 0,
-      workload ? nameOf(workload) : 'the report',
-      `have the finding ${rule}`,
-      evidence,
-    );
+    return result(matching.length > 0, parts ? nameOf(parts[0]) : 'the report', `have the finding ${rule}`, evidence);
   },
-};
-
-/** What is claimed of an object with several groups of pods has to hold for each. */
-function ofEachPart<Rest extends unknown[]>(
-  matcher: (checked: Checked, ref: WorkloadRef, ...rest: Rest) => Result,
-  needsCluster = false,
-) {
-  return (checked: Checked, ref: WorkloadRef, ...rest: Rest): Result => {
-    const report = reportOf(checked);
-    const results = (partIdsOf(report, ref) ?? [ref]).map((each) =>
-      matcher(needsCluster ? checked : report, each, ...rest),
-    );
-    return results.find(({ pass }) => !pass) ?? results[0];
-  };
-}
-
-/** For `expect.extend`. `PlacementMatchers` says what each asserts. */
-export const matchers = {
-  toLand: (checked: Checked, ...refs: [WorkloadRef?]): Result =>
-    refs.length > 0 ? ofEachPart<[]>(ofOne.toLand)(checked, refs[0]!) : ofOne.toLand(checked),
-  toLandOnlyOn: ofEachPart(ofOne.toLandOnlyOn),
-  toNeverLandOn: ofEachPart(ofOne.toNeverLandOn),
-  toRollOut: ofEachPart(ofOne.toRollOut),
-  toSurviveZoneLoss: ofEachPart(ofOne.toSurviveZoneLoss, true),
-  toSurviveNodeLoss: ofEachPart(ofOne.toSurviveNodeLoss, true),
-  toHaveFinding: ofOne.toHaveFinding,
 };

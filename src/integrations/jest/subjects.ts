@@ -1,14 +1,17 @@
 /** From what a test passes to what the report holds. */
 import { Construct } from 'constructs';
+import { Check, checkOf } from './checks';
 import { Checked, PoolsRef, WorkloadRef } from './types';
 import { PlacementReport, WorkloadReport } from '../../api/report';
 import { Cluster } from '../../constructs/cluster';
 import { listed } from '../../kube/wording';
 import { findPool, findWorkload, workloadsNamed } from '../../report/lookup';
 
-export function reportOf(checked: Checked): PlacementReport {
-  if (Cluster.isCluster(checked)) return checked.report({ explain: true });
-  if (Array.isArray(checked?.workloads) && Array.isArray(checked.findings)) return checked;
+export function checkFor(checked: Checked): Check {
+  if (Cluster.isCluster(checked)) return checkOf(checked);
+  if (Array.isArray(checked?.workloads) && Array.isArray(checked.findings)) {
+    return { report: checked, explained: (workload) => workload };
+  }
   throw new TypeError(
     `Expected a Cluster or a PlacementReport, but received ${Construct.isConstruct(checked) ? `the construct ${checked}` : typeof checked}.`,
   );
@@ -35,14 +38,13 @@ export function workloadOf(report: PlacementReport, workload: WorkloadRef): Work
   );
 }
 
-/** The ids of the groups of pods, if the reference names one object that has several. */
-export function partIdsOf(report: PlacementReport, workload: WorkloadRef): string[] | undefined {
+/** The workload, or each group of pods if the reference names one object that has several. */
+export function partsOf(report: PlacementReport, workload: WorkloadRef): WorkloadReport[] {
   const matches = Construct.isConstruct(workload)
     ? workloadsFrom(report, workload.node.path)
     : workloadsNamed(report, String(workload));
-  const ids = matches.map(({ id }) => id);
-  const objects = new Set(ids.map((id) => id.split('/', 3).join('/')));
-  return ids.length > 1 && objects.size === 1 ? ids : undefined;
+  const objects = new Set(matches.map(({ id }) => id.split('/', 3).join('/')));
+  return matches.length > 1 && objects.size === 1 ? matches : [workloadOf(report, workload)];
 }
 
 function workloadsFrom(report: PlacementReport, path: string): WorkloadReport[] {

@@ -1,29 +1,27 @@
-import { reportOf, workloadOf } from './subjects';
-import { Checked, SurvivalGoal, WorkloadRef } from './types';
-import { GoalReport, Outage, PlacementReport, WorkloadReport } from '../../api/report';
-import { Cluster } from '../../constructs/cluster';
-import { Synthesis } from '../../constructs/rendering/synthesis';
+import { Check } from './checks';
+import { workloadOf } from './subjects';
+import { SurvivalGoal } from './types';
+import { Severity } from '../../api/finding';
+import { GoalReport, Outage, WorkloadReport } from '../../api/report';
 import { RECOVER_PREFIX, SURVIVE_PREFIX } from '../../kube/annotations';
 import { valueAt } from '../../kube/objects';
 import { KubeObject } from '../../kube/types';
 
 export interface Survival {
-  readonly report: PlacementReport;
-  readonly workload: WorkloadReport;
   /** Empty if the workload does not land in the first place. */
   readonly goals: GoalReport[];
+  /** A check whose findings say why, with a fix. */
+  evidence(): Check;
 }
 
 /** How a workload fares against the goal given, else against those that it declares, else against the default goal. */
-export function survivalOf(checked: Checked, ref: WorkloadRef, outage: Outage, goal?: SurvivalGoal): Survival {
-  const goalsIn = (report: PlacementReport): Survival => {
-    const workload = workloadOf(report, ref);
-    return { report, workload, goals: (workload.goals ?? []).filter((each) => each.outage === outage) };
-  };
-  const declared = goalsIn(reportOf(checked));
-  const { id, placed, replicas: wanted, rejected } = declared.workload;
-  if (rejected || placed < wanted || (!goal && declared.goals.length > 0)) return declared;
-  if (!Cluster.isCluster(checked)) {
+export function survivalOf(check: Check, workload: WorkloadReport, outage: Outage, goal?: SurvivalGoal): Survival {
+  const { id, placed, replicas: wanted, rejected } = workload;
+  const goalsIn = ({ report }: Check) => (workloadOf(report, id).goals ?? []).filter((each) => each.outage === outage);
+  const declared = goalsIn(check);
+  if (rejected || placed < wanted || (!goal && declared.length > 0)) return { goals: declared, evidence: () => check };
+  const { retry } = check;
+  if (!retry) {
     throw new Error(
       `A report holds only the goals that were declared. Declare the ${outage} goal on ${id}, or pass the Cluster.`,
     );
@@ -34,27 +32,36 @@ export function survivalOf(checked: Checked, ref: WorkloadRef, outage: Outage, g
     throw new Error(`replicas must be a whole number from 1, but is ${replicas}.`);
   }
   const annotation = { [(afterRescheduling ? RECOVER_PREFIX : SURVIVE_PREFIX) + outage]: `${replicas}` };
-  const renderings = Synthesis.of(checked)
-    .preview()
-    .map((rendering) => ({ ...rendering, manifest: annotated(rendering.manifest, id, annotation) }));
-  const tried = goalsIn(checked._check(renderings, { explain: true }));
-  const goals = tried.goals.filter((each) => each.afterRescheduling === afterRescheduling);
+  const withGoal = (workloads: readonly WorkloadReport[]) => {
+    const names = new Set(workloads.map((each) => objectNameOf(each.id)));
+    return ({ manifest }: { manifest: KubeObject }) => annotated(manifest, names, annotation);
+  };
+  // A suite asks the same of one workload after another, so all are tried at once. A warning gets no search for a fix.
+  const ofAll = retry(JSON.stringify(annotation), withGoal(check.report.workloads), {
+    severities: { 'outage-not-survived': Severity.WARNING },
+  });
+  const goals = goalsIn(ofAll).filter((each) => each.afterRescheduling === afterRescheduling);
   if (goals.length === 0) {
     throw new Error(`No survival goal can be checked on ${id}. It has to be a replicated workload of this app.`);
   }
-  return { ...tried, goals };
+  return { goals, evidence: () => retry('one goal', withGoal([workload])) };
 }
 
-/** A copy of the manifest in which the workload, if it is there, has the annotation. */
-function annotated(manifest: KubeObject, id: string, annotation: Record<string, string>): KubeObject {
+/** `Kind/name`. */
+function objectNameOf(id: string): string {
+  const [kind, , name] = id.split('/');
+  return `${kind}/${name}`;
+}
+
+/** A copy of the manifest in which the objects of these names have the annotation. */
+function annotated(manifest: KubeObject, names: ReadonlySet<string>, annotation: Record<string, string>): KubeObject {
   const items = valueAt(manifest, ['items']);
   if (Array.isArray(items)) {
-    return Object.assign({}, manifest, { items: items.map((item) => item && annotated(item, id, annotation)) });
+    return Object.assign({}, manifest, { items: items.map((item) => item && annotated(item, names, annotation)) });
   }
-  const [kind, , name] = id.split('/');
-  if (manifest.kind !== kind || manifest.metadata?.name !== name) return manifest;
+  if (!names.has(`${manifest.kind}/${manifest.metadata?.name}`)) return manifest;
   return {
     ...manifest,
-    metadata: { ...manifest.metadata, annotations: { ...manifest.metadata.annotations, ...annotation } },
+    metadata: { ...manifest.metadata, annotations: { ...manifest.metadata?.annotations, ...annotation } },
   };
 }

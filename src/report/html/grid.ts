@@ -1,65 +1,36 @@
+import { explanationOf, faceOf } from './cell';
+import { Links, toneOf } from './links';
 import { html, jsonScript, Markup } from './markup';
-import { Candidate } from '../../api/explanation';
+import { Finding, Severity } from '../../api/finding';
 import { PlacementReport, WorkloadReport } from '../../api/report';
-import { printable } from '../../kube/printable';
-import { explainCandidate } from '../explain';
-import { nameOf, placedOf } from '../facts';
+import { RuleId } from '../../api/rule-ids';
+import { Survey } from '../../engine/survey';
+import { Cell } from '../../engine/survey/grid';
+import { memo, sortedBy } from '../../kube/collections';
+import { listed } from '../../kube/wording';
+import { nameOf, NOT_LANDING, placedOf } from '../facts';
+import { fileAndLine } from '../words';
 
-/** A browser takes seconds to lay out a table of more. */
-const MAX_CELLS = 60_000;
+const TONES = [Severity.ERROR, Severity.WARNING, Severity.INFO, 'accepted'];
+const SIGNS: Record<string, string> = { error: '✕', warning: '!', info: 'i', accepted: '–' };
+const SHORT: readonly string[] = [
+  ...NOT_LANDING,
+  'replicas-pending',
+  'order-dependent',
+  'preempted',
+] satisfies RuleId[];
 
-/** A word for what each filter objects to. */
-const OBSTACLES: Record<string, string> = {
-  NodeUnschedulable: 'cordon',
-  NodeName: 'node name',
-  TaintToleration: 'taint',
-  NodeAffinity: 'selector',
-  NodePorts: 'port',
-  NodeResourcesFit: 'room',
-  PodTopologySpread: 'spread',
-  InterPodAffinity: 'pod affinity',
-  VolumeBinding: 'volume',
-  VolumeZone: 'volume',
-  VolumeRestrictions: 'volume',
-  NodeVolumeLimits: 'volume',
-  Autoscaler: 'autoscaler',
-};
-
-/** Workloads against pools. Each cell is a button that shows why; like explanations are stored once. */
-export function gridSection({ workloads, pools, findings }: PlacementReport): Markup {
-  const explanations = new Map<string, number>();
-  const notes = new Map(findings.flatMap((finding) => (finding.pools ? [[finding.workload, finding.pools]] : [])));
-  const cell = (workload: WorkloadReport, pool: string): Markup => {
-    const candidates = (workload.candidates ?? []).filter((candidate) => candidate.pool === pool);
-    const [style, label] = cellState(candidates, workload, pool);
-    const note = style === 'full' && notes.get(workload.id)?.find((each) => each.pool === pool);
-    const verdicts =
-      candidates.map((candidate) => explainCandidate(candidate)).join('\n\n') ||
-      'Not evaluated on this pool. See the findings.';
-    const why = note
-      ? `For the pods that are left: ${printable(note.reason)}\n\nFor the first pod:\n\n${verdicts}`
-      : verdicts;
-    if (!explanations.has(why)) explanations.set(why, explanations.size);
-    return html`<td><button class="${style}" tabindex="-1" value="${explanations.get(why)}">${label}</button></td>`;
-  };
-
-  const withFindings = new Set(findings.map(({ workload }) => workload));
-  const sorted = [...workloads].sort(
-    (left, right) => Number(withFindings.has(right.id)) - Number(withFindings.has(left.id)),
-  );
-  const shown = sorted.slice(0, Math.ceil(MAX_CELLS / Math.max(pools.length, 1)));
-  const rows = shown.map(
-    (workload) =>
-      html` <tr>
-        <th scope="row">${nameOf(workload)}</th>
-        <td class="${workload.rejected || workload.placed < workload.replicas ? 'bad' : ''}">${placedOf(workload)}</td>
-        <td class="${workload.rollout === 'stalls' ? 'bad' : ''}">${workload.rollout}</td>
-        ${pools.map(({ name }) => cell(workload, name))}
-      </tr>`,
-  );
-
+/** Workloads against pools, with the worst first. Each cell is a button that shows why. */
+export function gridSection(report: PlacementReport, survey: Survey, links: Links): Markup {
+  const { workloads, pools } = report;
+  const grid = new Grid(report, survey, links);
+  const rows = sortedBy(workloads, ({ id }) => {
+    const [worst] = links.findingsOf(id);
+    return [worst ? TONES.indexOf(toneOf(worst)) : TONES.length];
+  }).map((workload) => grid.row(workload));
   return html` <p class="tools">
-      <label>Filter <input id="filter" type="search" /></label>
+      <label>Filter <input id="filter" type="search" autocomplete="off" /></label>
+      <label><input id="flagged" type="checkbox" autocomplete="off" /> Only rows with findings</label>
       <span class="muted">Click a cell to see why, or use the arrow keys and Enter.</span>
     </p>
     <div class="scroll">
@@ -67,8 +38,10 @@ export function gridSection({ workloads, pools, findings }: PlacementReport): Ma
         <thead>
           <tr>
             <th scope="col">Workload</th>
+            <th scope="col">Worst finding</th>
             <th scope="col">Placed</th>
             <th scope="col">Rollout</th>
+            ${grid.showsPeaks && html`<th scope="col">At peak</th>`}
             ${pools.map(({ name }) => html`<th scope="col" class="pool">${name}</th>`)}
           </tr>
         </thead>
@@ -78,28 +51,114 @@ export function gridSection({ workloads, pools, findings }: PlacementReport): Ma
       </table>
     </div>
     <p id="matches" class="muted" role="status"></p>
-    ${shown.length < sorted.length && html`<p>The grid shows ${shown.length} of ${sorted.length} workloads. <code>cdk8s-placement explain</code> shows any other.</p>`}
+    <p class="muted">
+      A cell counts the pods that probably land on the pool, or else says whether one would fit there beside all the
+      others.
+    </p>
     <dialog id="why" aria-labelledby="why-title">
       <form method="dialog">
         <h3 id="why-title"></h3>
         <button>Close</button>
       </form>
-      <pre></pre>
+      <div id="why-text"></div>
     </dialog>
-    ${jsonScript('explanations', [...explanations.keys()])}`;
+    ${jsonScript('explanations', [...grid.explanations.keys()])}`;
 }
 
-function cellState(
-  candidates: readonly Candidate[],
-  workload: WorkloadReport,
-  pool: string,
-): [style: string, label: string] {
-  const { placed, replicas, eligiblePools } = workload;
-  if (candidates.some(({ feasible }) => feasible)) {
-    return placed < replicas ? ['full', '! not all'] : ['fits', '✓ fits'];
+class Grid {
+  public readonly showsPeaks: boolean;
+  /** The HTML of each distinct dialog, and its number. */
+  public readonly explanations = new Map<string, number>();
+  /** Most cells of a large grid are of pools that are closed to the workload, and share their verdicts. */
+  private readonly plainCells = new Map<Cell['verdicts'], Markup>();
+
+  constructor(
+    private readonly report: PlacementReport,
+    private readonly survey: Survey,
+    private readonly links: Links,
+  ) {
+    this.showsPeaks = report.workloads.some(({ autoscale }) => autoscale);
   }
-  const failed = candidates.flatMap(({ filters }) => filters).find(({ passed }) => !passed);
-  return failed
-    ? [eligiblePools.includes(pool) ? 'full' : 'off', `✕ ${OBSTACLES[failed.filter] ?? failed.filter}`]
-    : ['off', 'n/a'];
+
+  public row(workload: WorkloadReport): Markup {
+    const { id, origin = {}, placed, replicas, rejected, autoscale } = workload;
+    const findings = this.links.findingsOf(id);
+    const toneAmong = (rules: readonly string[]) => {
+      const finding = findings.find(({ rule }) => rules.includes(rule));
+      return finding ? toneOf(finding) : 'accepted';
+    };
+    const shortTone = toneAmong(SHORT);
+    const names = [id, origin.constructPath].join(' ');
+    const places = new Set([origin, ...findings.filter((finding) => finding.workload === id)].map(fileAndLine));
+    const peak =
+      autoscale &&
+      html`<span class="${autoscale.placed < autoscale.maxReplicas && toneAmong(['autoscale-pending'])}"
+        >${autoscale.placed}/${autoscale.maxReplicas}</span
+      >`;
+    return html` <tr id="${this.links.rowOf(id)}" data-names="${names}" data-places="${[...places].join(' ')}">
+      <th scope="row" class="${findings.length > 0 && `flagged ${toneOf(findings[0])}`}">
+        ${nameOf(workload)}${origin.constructPath && html` <small class="muted">${id}</small>`}
+      </th>
+      <td>${findings.length > 0 && this.mark(findings)}</td>
+      <td><span class="${(rejected || placed < replicas) && shortTone}">${placedOf(workload)}</span></td>
+      <td>${rolloutOf(workload, findings)}</td>
+      ${this.showsPeaks && html`<td>${peak}</td>`} ${this.cells(workload, findings, shortTone)}
+    </tr>`;
+  }
+
+  private mark([worst, ...rest]: readonly Finding[]): Markup {
+    const tone = toneOf(worst);
+    const title = worst.acknowledgement === undefined ? worst.severity : 'acknowledged';
+    return html`<a class="mark ${tone}" tabindex="-1" href="#${this.links.cardOf(worst)}" title="${title}"
+        ><i role="img" aria-label="${title}">${SIGNS[tone]}</i> ${worst.rule}</a
+      >${rest.map(
+        (finding, at) =>
+          html` <a
+            class="mark ${toneOf(finding)}"
+            tabindex="-1"
+            href="#${this.links.cardOf(finding)}"
+            title="${finding.severity} ${finding.rule}"
+            aria-label="finding ${at + 2}: ${finding.severity} ${finding.rule}"
+            ><i>${SIGNS[toneOf(finding)]}</i></a
+          >`,
+      )}`;
+  }
+
+  private cells(workload: WorkloadReport, findings: readonly Finding[], shortTone: string): Markup {
+    const { pools } = this.report;
+    const cells = this.survey.cells.get(workload.id);
+    if (!cells) return html`<td class="muted" colspan="${Math.max(1, pools.length)}">${insteadOfCells(workload)}</td>`;
+    const own = findings.filter((finding) => finding.workload === workload.id);
+    return html`${cells.map((cell, at) => {
+      const { name } = pools[at];
+      const notes = own.filter((finding) => finding.pools?.some(({ pool }) => pool === name));
+      const draw = () => {
+        const { tone, label, remark } = faceOf(cell, notes, shortTone);
+        const { source } = explanationOf(cell, name, notes, this.links);
+        const number = memo(this.explanations, source, () => this.explanations.size);
+        return html`<td>
+          <button class="${tone}" tabindex="-1" value="${number}">
+            ${label}${remark && html` <small>${remark}</small>`}
+          </button>
+        </td>`;
+      };
+      return notes.length > 0 || cell.isShort || cell.nodes.length > 0
+        ? draw()
+        : memo(this.plainCells, cell.verdicts, draw);
+    })}`;
+  }
+}
+
+function rolloutOf({ rollout }: WorkloadReport, findings: readonly Finding[]): Markup {
+  const stall = findings.find(({ rule }) => rule === 'rollout-stalls');
+  return stall
+    ? html`<span class="${toneOf(stall)}">${stall.proved === false ? 'may stall' : 'stalls'}</span>`
+    : html`${rollout}`;
+}
+
+function insteadOfCells({ rejected, allowance, placed, eligiblePools }: WorkloadReport): string {
+  if (rejected) return 'The API server refuses it.';
+  if (placed === 0 && eligiblePools.length === 0)
+    return allowance ? `Its pods are ${allowance}.` : 'No pod of it reaches a node.';
+  return `It may land on ${listed(eligiblePools) || 'no pool'}. The grid is too large for its cells, which "cdk8s-placement explain" shows.`;
 }

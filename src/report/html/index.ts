@@ -1,80 +1,78 @@
 import { findingsSection } from './findings';
 import { gridSection } from './grid';
-import { html, Markup } from './markup';
+import { Links } from './links';
+import { html, lines, Markup } from './markup';
+import { formatPage, Section, tableOf } from './page';
 import { poolsSection } from './pools';
+import { scenarioSection } from './scenario';
 import { SCRIPT } from './script';
-import { STYLE } from './style';
-import { PlacementReport } from '../../api/report';
-import { describeScenario, goalRows, isAllPlaced, Rows, systemPodRows, timelineRows, verdict } from '../facts';
-import { formatSkipped } from '../text';
+import { Severity } from '../../api/finding';
+import { GoalStatus, PlacementReport, WorkloadReport } from '../../api/report';
+import { Survey } from '../../engine/survey';
+import { describeScenario, goalRows, isAllPlaced, verdict } from '../facts';
+import { formatSkipped, formatStale } from '../text';
 
-/** One page that needs no network. The report must have been made with `explain` for the grid to say why. */
-export function formatHtml(report: PlacementReport): string {
-  const sections = Object.entries({
-    Findings: findingsSection(report),
-    Workloads: gridSection(report),
-    Pools: html`${poolsSection(report)}${report.systemPods && tableOf('System pods', systemPodRows(report.systemPods), '')}`,
-    Outages: outagesSection(report),
+/** The page of a check. Under a scenario, each section says whether it shows the cluster before or after. */
+export function formatHtml(report: PlacementReport, survey: Survey): string {
+  const { scenario, workloads } = report;
+  const links = new Links(report);
+  const stale = formatStale(report);
+  const [before, after] = scenario ? ['before the event', 'after the event'] : [];
+  const sections: (Section | false | undefined)[] = [
+    scenario && {
+      id: 'scenario',
+      title: 'Scenario',
+      state: after,
+      body: scenarioSection(scenario, report, survey, links),
+    },
+    {
+      id: 'findings',
+      title: 'Findings',
+      state: after,
+      body: html`${findingsSection(links)}${stale && html`<p class="muted">${lines(stale)}</p>`}`,
+    },
+    workloads.length > 0 && {
+      id: 'workloads',
+      title: 'Workloads',
+      state: after,
+      body: gridSection(report, survey, links),
+    },
+    workloads.some(({ goals }) => goals?.length) && {
+      id: 'goals',
+      title: 'Survival goals',
+      state: after,
+      body: goalsSection(workloads, links),
+    },
+    { id: 'pools', title: 'Pools', state: before, body: poolsSection(report, survey, links) },
+  ];
+  return formatPage({
+    title: 'Placement report',
+    clusterName: survey.clusterName,
+    summary: summaryOf(report),
+    sections: sections.filter((section) => !!section),
+    script: workloads.length > 0 ? SCRIPT : undefined,
   });
-  return html`<!doctype html>
-    <html lang="en">
-      <meta charset="utf-8" />
-      <meta name="viewport" content="width=device-width, initial-scale=1" />
-      <meta
-        http-equiv="Content-Security-Policy"
-        content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
-      />
-      <title>Placement report</title>
-      <style>
-        ${new Markup(STYLE)}
-      </style>
-      <header>
-        <h1>Placement report</h1>
-        <nav>${sections.map(([title]) => html`<a href="#${title.toLowerCase()}">${title}</a>`)}</nav>
-        <p class="${!report.ok ? 'bad' : isAllPlaced(report) ? 'good' : 'doubtful'}">${verdict(report)}</p>
-        ${report.skippedChecks && html`<p class="muted">${formatSkipped(report)}</p>`}
-      </header>
-      <main>
-        ${sections.map(
-          ([title, body]) =>
-            html`<section id="${title.toLowerCase()}">
-              <h2>${title}</h2>
-              ${body}
-            </section>`,
-        )}
-      </main>
-      <script>
-        ${new Markup(SCRIPT)};
-      </script>
-    </html>`.source;
 }
 
-function outagesSection({ workloads, scenario }: PlacementReport): Markup {
-  return html` ${tableOf('Survival goals', goalRows(workloads), 'No survival goal was checked.')}
-  ${
-    scenario &&
-    html`<h3>Scenario: ${describeScenario(scenario)}</h3>
-      ${tableOf('Timeline', timelineRows(scenario), 'No pod is touched.')}`
-  }`;
+function summaryOf(report: PlacementReport): Markup {
+  const { ok, findings, workloads, scenario, skippedChecks } = report;
+  const isClean =
+    workloads.length > 0 && isAllPlaced(report) && !findings.some(({ severity }) => severity === Severity.WARNING);
+  return html`${scenario && html`<p class="scenario"><b>Scenario:</b> ${describeScenario(scenario)}</p>`}
+    <p id="verdict" class="${!ok ? 'bad' : isClean ? 'good' : 'doubtful'}">${verdict(report)}</p>
+    ${skippedChecks && html`<p class="muted">${formatSkipped(report)}</p>`}`;
 }
 
-function tableOf(label: string, { header, rows }: Rows, ifEmpty: string): Markup {
-  if (rows.length === 0) return html`<p class="muted">${ifEmpty}</p>`;
-  return html` <div class="scroll" tabindex="0" role="region" aria-label="${label}">
-    <table>
-      <thead>
-        <tr>
-          ${header.map((title) => html`<th scope="col">${title}</th>`)}
-        </tr>
-      </thead>
-      <tbody>
-        ${rows.map(
-          (cells) =>
-            html`<tr>
-              ${cells.map((cell) => html`<td>${cell}</td>`)}
-            </tr>`,
-        )}
-      </tbody>
-    </table>
-  </div>`;
+const GOAL_TONES: Record<GoalStatus, string> = { met: 'good', 'by-luck': 'doubtful', missed: 'bad' };
+
+function goalsSection(workloads: readonly WorkloadReport[], links: Links): Markup {
+  const rows = workloads.flatMap((workload) =>
+    goalRows([workload]).rows.map(([, goal, result, ...rest], at) => [
+      links.toRow(workload.id),
+      goal,
+      html`<span class="${GOAL_TONES[workload.goals![at].status]}">${result}</span>`,
+      ...rest,
+    ]),
+  );
+  return tableOf('Survival goals', { header: goalRows([]).header, rows });
 }

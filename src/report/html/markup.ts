@@ -27,3 +27,9 @@ export function jsonScript(id: string, data: unknown): Markup {
     ${new Markup(JSON.stringify(data).replaceAll('<', '\\u003c'))}
   </script>`;
 }
+
+/** Text whose line breaks show as such. */
+export function lines(text: string): Markup {
+  const all = text.trim().replaceAll('\t', ' ').split(/\r?\n/);
+  return html`${all.map((line, at) => html`${at > 0 && html`<br />`}${line}`)}`;
+}

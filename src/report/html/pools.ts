@@ -1,18 +1,29 @@
+import { Links } from './links';
 import { html, Markup } from './markup';
+import { foldedAfter, tableOf } from './page';
 import { PlacementReport, PoolReport, ZoneUsage } from '../../api/report';
-import { sortedBy } from '../../kube/collections';
+import { formatYaml } from '../../engine/fix-text';
+import { Survey, Tenant } from '../../engine/survey';
+import { groupBy, sortedBy } from '../../kube/collections';
 import { own } from '../../kube/labels';
 import { formatAmount } from '../../kube/quantity';
-import { percentRequested, sizeOf } from '../facts';
+import { counted } from '../../kube/wording';
+import { costOf, describePrices, percentRequested, sizeOf, systemPodRows, taintsOf } from '../facts';
 
 const ALWAYS_SHOWN = ['cpu', 'memory'];
 const MOST_OPEN_LABELS = 5;
+const MOST_OPEN_TENANTS = 6;
+/** Hundreds of pools may each be open to thousands of workloads. */
+const MOST_TENANTS = 200;
 
-export function poolsSection({ pools }: PlacementReport): Markup {
-  return html`${pools.map(card)}`;
+export function poolsSection({ pools, systemPods }: PlacementReport, { tenants }: Survey, links: Links): Markup {
+  return html`${pools.map((pool) => card(pool, tenants.get(pool.name) ?? [], links))}
+    <p class="muted">${describePrices(pools)}</p>
+    ${systemPods && tableOf('System pods', systemPodRows(systemPods))}`;
 }
 
-function card(pool: PoolReport): Markup {
+function card(pool: PoolReport, tenants: readonly Tenant[], links: Links): Markup {
+  const taints = taintsOf(pool).map(({ taint, extent }) => html`<code>${taint}</code> ${extent} `);
   const zones = pool.zones.filter(({ nodes }) => nodes > 0);
   const inUse = zones.flatMap(({ requested }) => Object.keys(requested).filter((name) => requested[name] > 0));
   const resources = [...new Set([...ALWAYS_SHOWN, ...inUse])];
@@ -25,17 +36,24 @@ function card(pool: PoolReport): Markup {
   return html` <article class="card pool-card">
     <div>
       <h3>${pool.name} <span class="muted">${sizeOf(pool)}</span></h3>
-      <p><b>Taints:</b> ${chips(pool.taints)}</p>
-      ${labels(pool)}
+      ${costOf(pool) && html`<p><b>Estimated cost:</b> ${costOf(pool)}</p>`}
+      <p><b>Taints:</b> ${taints.length > 0 ? taints : 'none'}</p>
+      ${pool.cordonedNodes && html`<p><b>Cordoned:</b> ${pool.cordonedNodes} of ${counted(pool.nodes, 'node')}</p>`}
+      ${labels(pool)} ${tenantsOf(pool, tenants, links)}
     </div>
     ${
       zones.length > 0 &&
-      html` <table aria-label="Requests by zone">
-        <tr>
-          ${['Zone', 'Nodes', ...resources].map((title) => html`<th scope="col">${title}</th>`)}
-        </tr>
-        ${zones.map(row)}
-      </table>`
+      html` <div class="usage">
+        <table>
+          <caption>
+            Requested / allocatable, by zone
+          </caption>
+          <tr>
+            ${['Zone', 'Nodes', ...resources].map((title) => html`<th scope="col">${title}</th>`)}
+          </tr>
+          ${zones.map(row)}
+        </table>
+      </div>`
     }
   </article>`;
 }
@@ -48,19 +66,29 @@ function labels(pool: PoolReport): Markup {
   const texts = sortedBy(Object.entries(pool.labels), ([key]) => [Number(key.includes('/'))]).map(
     ([key, value]) => `${key}=${value}`,
   );
-  const folded = texts.slice(MOST_OPEN_LABELS);
-  return html`<p><b>Labels:</b> ${chips(texts.slice(0, MOST_OPEN_LABELS))}</p>
-    ${
-      folded.length > 0 &&
-      html`<details>
-        <summary>${folded.length} more</summary>
-        ${chips(folded)}
-      </details>`
-    }`;
+  const chips = texts.map((text) => html`<code>${text}</code> `);
+  return html`<div class="names">
+    <b>Labels:</b> ${chips.length > 0 ? foldedAfter(MOST_OPEN_LABELS, chips) : 'none'}
+  </div>`;
 }
 
-function chips(texts: readonly string[]): Markup {
-  return html`${texts.length === 0 ? 'none' : texts.map((text) => html`<code>${text}</code> `)}`;
+/** Who may land there, by the tolerations that let them. */
+function tenantsOf(pool: PoolReport, tenants: readonly Tenant[], links: Links): Markup {
+  if (tenants.length === 0) return html`<p><b>May land here:</b> no workload</p>`;
+  const isTainted = pool.taints.length > 0 || pool.unevenTaints !== undefined;
+  return html`${Array.from(groupBy(tenants, ({ tolerations }) => formatYaml(tolerations)).values(), (alike) => {
+    const through = alike[0].tolerations.map(
+      (toleration, at) => html`${at > 0 && 'and'} <code>${formatYaml(toleration)}</code> `,
+    );
+    const names = alike.slice(0, MOST_TENANTS).map(({ workload }) => html`${links.toRow(workload)} `);
+    return html`<div class="names tenants">
+      <b>May land here${through.length > 0 ? ' through' : isTainted && ' with no toleration'}:</b> ${through}
+      <div>
+        ${foldedAfter(MOST_OPEN_TENANTS, names)}
+        ${alike.length > names.length && html`<p class="muted">and ${alike.length - names.length} others, which "cdk8s-placement explain pool/${pool.name}" lists</p>`}
+      </div>
+    </div>`;
+  })}`;
 }
 
 function gauge(usage: ZoneUsage, resource: string): Markup {
