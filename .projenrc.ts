@@ -38,6 +38,8 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     // For the SARIF schema that it ships.
     '@microsoft/jest-sarif@1.0.0-beta.0',
     'esbuild@^0.28',
+    // An ES module, which scripts/bundle.ts builds into lib/cel.
+    '@marcbachmann/cel-js@^8',
   ],
   bin: { 'cdk8s-placement': 'bin/cdk8s-placement' },
   publishToPypi: { distName: 'cdk8s-placement', module: 'cdk8s_placement' },
@@ -50,6 +52,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
       moduleNameMapper: {
         '^cdk8s-placement$': '<rootDir>/src',
         '^cdk8s-placement/jest$': '<rootDir>/src/integrations/jest',
+        '^@marcbachmann/cel-js$': '<rootDir>/test/cel/as-commonjs.ts',
       },
     },
   },

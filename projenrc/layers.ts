@@ -3,7 +3,7 @@ import { javascript } from 'projen';
 /** The folders of `src`. Each may import only from the rows above its own, and from `limits.ts`. */
 const LAYERS = [
   ['kube'],
-  ['workloads'],
+  ['cel', 'workloads'],
   ['catalog'],
   ['api'],
   ['input'],

@@ -181,3 +181,14 @@ export const MOST_NEW_NODES = 1000;
 
 /** Workloads times pools in the HTML report. A browser takes seconds to lay out a table of more. */
 export const MAX_GRID_CELLS = 60_000;
+
+// Devices.
+
+/** The steps that a CEL selector may take on one device, at worst. One that may take more is `unverified`. */
+export const MAX_SELECTOR_COST = 100_000;
+
+/** The devices that are tried for one pod on one node. The real scheduler gives up too, after ten seconds. */
+export const ALLOCATION_BUDGET = 100_000;
+
+/** The sets of devices that are counted as resources. Past this, a shortage of the others is left to the search. */
+export const MOST_DEVICE_COUNTS = 64;

@@ -65,7 +65,7 @@ function isExposed(set: PodSet, { cluster }: Simulation): boolean {
     hardSpread.length +
     repellersOf(template).length +
     template.hostPorts.length;
-  if (rules > 0 || set.podAt(0).claims.length > 0) return true;
+  if (rules > 0 || template.devices || set.podAt(0).claims.length > 0) return true;
   const usable = cluster.nodes.filter((node) => nodeTest.passes(node));
   return (
     usable.length < cluster.nodes.length ||

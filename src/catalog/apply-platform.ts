@@ -10,7 +10,11 @@ export interface PoolOutline {
   readonly labels: Labels;
   readonly taints: readonly NodeTaint[];
   readonly zones: readonly string[];
-  readonly machines: readonly { readonly labels: Labels; readonly allocatable: ResourceList }[];
+  readonly machines: readonly {
+    readonly labels: Labels;
+    readonly allocatable: ResourceList;
+    readonly draGpus?: object;
+  }[];
 }
 
 /** What cannot be seen from a pool's labels and machines. */
@@ -54,7 +58,9 @@ function traitsOf({ labels, machines }: PoolOutline, { spot, onDemand, system, c
     system ? 'system' : 'user',
     controlPlane && 'controlPlane',
     machines.every((machine) => (machine.labels[ARCH_LABEL] ?? labels[ARCH_LABEL]) === 'arm64') && 'arm',
-    machines.every((machine) => amountOf(GPU_RESOURCES.nvidia, machine.allocatable[GPU_RESOURCES.nvidia]) > 0) && 'gpu',
+    machines.every(
+      (machine) => machine.draGpus ?? amountOf(GPU_RESOURCES.nvidia, machine.allocatable[GPU_RESOURCES.nvidia]) > 0,
+    ) && 'gpu',
   ];
   return traits.filter((trait) => typeof trait === 'string');
 }

@@ -1,5 +1,6 @@
 import { findMachineType } from '../catalog';
 import { MachineDescription } from '../input/cluster/description';
+import { modelWords } from '../input/devices/nvidia';
 import { INSTANCE_TYPE_LABEL, own } from '../kube/labels';
 import { amountOf } from '../kube/quantity';
 import { Labels } from '../kube/types';
@@ -31,6 +32,15 @@ export interface GpuOffer {
   readonly model?: string;
   /** Of each. */
   readonly memoryMiB?: number;
+}
+
+/** Which of the devices of NVIDIA's DRA driver a pod claims. */
+export interface GpuClaim {
+  readonly deviceClassName: string;
+  readonly model?: string;
+  /** The least. */
+  readonly memoryMiB?: number;
+  readonly migProfile?: string;
 }
 
 const ACCELERATOR =
@@ -77,14 +87,7 @@ export function migMemoryMiB(profile: string): number | undefined {
   return match ? Number(match[1]) * 1024 : undefined;
 }
 
-/**
- * Sources spell one model `t4`, `Tesla-T4` and `nvidia-tesla-t4`. Whole words must match, so that `a10` is not `a100`.
- */
+/** Whole words must match, so that `a10` is not `a100`. */
 export function isModel(wanted: string, model: string | undefined): boolean {
-  const wordsOf = (text: string): string[] =>
-    text
-      .toLowerCase()
-      .split(/[^a-z0-9]+/)
-      .filter((word) => !['', 'nvidia', 'tesla'].includes(word));
-  return model !== undefined && wordsOf(wanted).every((word) => wordsOf(model).includes(word));
+  return model !== undefined && modelWords(wanted).every((word) => modelWords(model).includes(word));
 }

@@ -1,6 +1,7 @@
 import { claimsOf } from './claims';
 import { FargateSelector } from './cluster/description';
 import { runsOnFargate } from './cluster/eks/fargate';
+import { Devices } from './devices';
 import { PodDirectory } from './pod-directory';
 import { Remarks } from './remarks';
 import { UndescribedNodes } from './undescribed-nodes';
@@ -18,6 +19,7 @@ export interface AssumptionContext {
   readonly partial: boolean;
   readonly pods: PodDirectory;
   readonly storage: StorageObjects;
+  readonly devices?: Devices;
   /** Whether a node of this name or hostname may exist, though the input shows none. */
   readonly mayBeUnseenNode: (name: string) => boolean;
   readonly fargate: readonly FargateSelector[];
@@ -43,8 +45,8 @@ export function withAssumptions(workload: Workload, context: AssumptionContext):
     return { ...workload, status: 'unmodelled' };
   }
 
-  if (spec.resourceClaims?.length) {
-    remark('resourceClaims', 'Resource claims are not modelled: it is placed as if their devices were on every node.');
+  for (const message of context.devices?.assumptionsAbout(workload) ?? []) {
+    remark(spec.resourceClaims?.length ? 'resourceClaims' : 'containers', message);
   }
   if (context.partial) {
     absentStorage(workload, context.storage).forEach((message) => remark('volumes', message));
@@ -70,12 +72,20 @@ export function withAssumptions(workload: Workload, context: AssumptionContext):
 }
 
 /** Why its pods may run on something that the input does not describe. */
-function whyOffTheNodes(workload: Workload, { fargate, undescribed, storage }: AssumptionContext): string | undefined {
+function whyOffTheNodes(
+  workload: Workload,
+  { fargate, undescribed, storage, devices }: AssumptionContext,
+): string | undefined {
   if (isDaemon(workload) || workload.spec.nodeName) return undefined;
   if (runsOnFargate(fargate, workload.namespace, workload.labels)) {
     return 'A Fargate profile selects its pods. Fargate is not modelled, so they are not placed.';
   }
-  const pool = undescribed.lastHopeOf(workload, storage);
+  const unseen = devices?.unseenResourceOf(workload.spec);
+  if (unseen)
+    return `A DeviceClass serves ${unseen}, and no ResourceSlice here has its devices, so its pods are not placed.`;
+  // A pool's description lists no resource that a class serves.
+  const isServed = Boolean(devices?.needsOf(workload.namespace, workload.spec)?.served.size);
+  const pool = isServed ? undefined : undescribed.lastHopeOf(workload, storage);
   return (
     pool &&
     `No node that the input describes suits it, but the input does not show all that pool ${pool.name} may have, so its pods are not placed.`

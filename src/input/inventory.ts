@@ -2,6 +2,7 @@ import { sourceKindOf } from './cluster/sources';
 import { Remarks } from './remarks';
 import { Decoded, decodeObject, decodeSnapshot } from '../kube/api-server';
 import { compareText, groupBy, memo } from '../kube/collections';
+import { DEVICE_GROUP } from '../kube/devices';
 import { KUEUE_GROUP } from '../kube/kueue';
 import { kindMeant } from '../kube/misspelt-kind';
 import { groupKindOf, valueAt } from '../kube/objects';
@@ -53,6 +54,7 @@ const CLUSTER_SCOPED = new Set([
   'CSINode.storage.k8s.io',
   'PriorityClass.scheduling.k8s.io',
   'RuntimeClass.node.k8s.io',
+  ...['DeviceClass', 'DeviceTaintRule', 'ResourceSlice'].map((kind) => `${kind}.${DEVICE_GROUP}`),
   ...['ClusterQueue', 'Cohort', 'ResourceFlavor', 'AdmissionCheck'].map((kind) => `${kind}.${KUEUE_GROUP}`),
 ]);
 

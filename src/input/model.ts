@@ -4,6 +4,7 @@ import { withAssumptions, withFilledTopology, withReachableNode } from './assump
 import { Budget, readBudgets } from './budgets';
 import { readCluster } from './cluster';
 import { ClusterDescription, PoolDescription } from './cluster/description';
+import { describesDevices, DeviceModel, Devices } from './devices';
 import { Inventory } from './inventory';
 import { NamedPool } from './named-pool';
 import { withOperatorLabels } from './operator-labels';
@@ -59,6 +60,8 @@ export interface Model extends Release {
   readonly pods: PodDirectory;
   readonly namespaces: NamespaceLabels;
   readonly storage: StorageObjects;
+  /** Undefined unless some pod asks for devices through Dynamic Resource Allocation. */
+  readonly devices?: DeviceModel;
   readonly budgets: readonly Budget[];
   readonly admissionPlugins: ReadonlySet<string>;
   /** By the index of their object. */
@@ -105,6 +108,8 @@ export function readModel(objects: readonly unknown[], options: ModelOptions): M
     csiNodes: inventory.byName('CSINode.storage.k8s.io'),
   };
   const plugins = new Set([...(options.admissionPlugins ?? []), ...cluster.admissionPlugins]);
+  const deviceContext = { inventory, pools: cluster.pools, nodes, partial, remarks };
+  const described = describesDevices(deviceContext) ? new Devices(deviceContext) : undefined;
   const admission = new Admission(inventory, {
     ...release,
     partial,
@@ -112,6 +117,7 @@ export function readModel(objects: readonly unknown[], options: ModelOptions): M
     injections: cluster.injections ?? [],
     toleratesSelectedArm: cluster.toleratesSelectedArm ?? false,
     storage,
+    devices: described,
     platform: cluster.platform && PLATFORMS[cluster.platform],
     hostLabels: [...nodes, ...cluster.pools],
   });
@@ -132,6 +138,8 @@ export function readModel(objects: readonly unknown[], options: ModelOptions): M
     scaleRanges: readScaleRanges((groupKind) => inventory.accepted(groupKind)),
     remarks,
   });
+  const devices =
+    described ?? (admitted.some(({ spec }) => spec.resourceClaims?.length) ? new Devices(deviceContext) : undefined);
   const budgets = readBudgets(inventory, admitted);
   const directoryOf = (all: readonly Workload[]) =>
     new PodDirectory(
@@ -150,6 +158,7 @@ export function readModel(objects: readonly unknown[], options: ModelOptions): M
     partial,
     pods: directoryOf(admitted),
     storage,
+    devices,
     mayBeUnseenNode,
     remarks,
     fargate: cluster.fargate ?? [],
@@ -172,6 +181,7 @@ export function readModel(objects: readonly unknown[], options: ModelOptions): M
     pods,
     namespaces,
     storage,
+    devices: devices?.modelFor(workloads),
     budgets,
     admissionPlugins: plugins,
     namedPools: groupBy(options.namedPools ?? [], ({ index }) => index),

@@ -13,8 +13,14 @@ interface Machines {
 export function withOperatorLabels(declared: Machines, inventory: Inventory): Machines {
   const rules = inventory.entries.flatMap(({ adapter, rejected }) => (!rejected && adapter?.nodeLabels) || []);
   if (rules.length === 0) return declared;
-  const labelled = <T extends { readonly labels: Labels; readonly allocatable: ResourceList }>(machine: T): T => {
-    const offered = Object.keys(machine.allocatable).filter((name) => amountOf(name, machine.allocatable[name]) > 0);
+  const labelled = <
+    T extends { readonly labels: Labels; readonly allocatable: ResourceList; readonly capacity?: ResourceList },
+  >(
+    machine: T,
+  ): T => {
+    // GPUs that come through DRA are in a declared machine's capacity alone.
+    const resources = { ...machine.capacity, ...machine.allocatable };
+    const offered = Object.keys(resources).filter((name) => amountOf(name, resources[name]) > 0);
     return rules
       .filter(({ resources }) => offered.some((name) => resources.test(name)))
       .reduce((result, { labels }) => ({ ...result, labels: { ...labels, ...result.labels } }), machine);

@@ -99,6 +99,7 @@ function sketchOf(workload: Workload, annotations: Labels | undefined): object {
     resources: [resources, ...allContainers(spec).map((container) => container.resources?.requests)],
     ports: hostPortsOf(spec).map(({ port }) => port),
     claims: (spec.volumes ?? part.claimTemplates) && claimsOf(workload, 0),
+    devices: spec.resourceClaims,
     goals: Object.entries(annotations ?? {})
       .filter(([key]) => key.startsWith(SURVIVE_PREFIX) || key.startsWith(RECOVER_PREFIX))
       .sort(),

@@ -146,6 +146,7 @@ function likenessOf(labels: Labels | undefined, spec: PodSpec): string {
     spec.affinity,
     spec.tolerations,
     spec.priority,
+    spec.resourceClaims,
     claims,
   ]);
 }

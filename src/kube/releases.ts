@@ -106,6 +106,8 @@ export const SINCE = {
 
   // kube-scheduler.
 
+  /** Before it, DeviceTaintRules came with the gate DRADeviceTaints. */
+  gatesDeviceTaintRules: 35,
   /** Before it, PreFilter looked only at the nodes that a bound volume's hostname affinity names. */
   volumesDoNotNarrowNodes: 31,
   /** Before it, nodes that PreFilter ruled out were left out of the message. */

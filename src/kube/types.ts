@@ -175,11 +175,18 @@ export interface PodSpec {
   readonly runtimeClassName?: string;
   readonly schedulerName?: string;
   readonly schedulingGates?: readonly { readonly name?: string }[];
-  readonly resourceClaims?: readonly { readonly name?: string }[];
+  readonly resourceClaims?: readonly PodResourceClaim[];
   readonly activeDeadlineSeconds?: number;
   readonly os?: { readonly name?: string };
   /** Not in the API: the scheduler profile that `schedulerName` stands for, if the cluster declares it. */
   readonly profile?: ProfileSettings;
+}
+
+/** It names a claim that pods share, or a template from which each pod gets its own. */
+export interface PodResourceClaim {
+  readonly name?: string;
+  readonly resourceClaimName?: string;
+  readonly resourceClaimTemplateName?: string;
 }
 
 export interface PodTemplateSpec {

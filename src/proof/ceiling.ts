@@ -1,4 +1,5 @@
 import { Ask } from './ask';
+import { sharingCeiling } from './devices';
 import { Slot, slotsFor, totalByDomain, totalOf, totalUnderExclusion } from './room';
 import { groupBy } from '../kube/collections';
 import { provisions } from '../kube/storage';
@@ -57,6 +58,15 @@ export function ceilingOf(ask: Ask, simulation: Simulation, mayGain: (group: Pod
     if (template.groups.includes(rule.group) && !mayGain(rule.group)) {
       bounds.push(spreadCeiling(rule, slots, ask, preempts, simulation));
     }
+  }
+  if (template.devices) {
+    bounds.push(
+      sharingCeiling(
+        ask.pod(0),
+        slots.reduce((most, { holds }) => Math.max(most, holds), 0),
+        cluster,
+      ),
+    );
   }
   if (ask.pod(0).claims.length > 0) bounds.push(volumeCeiling(ask, slots, preempts, simulation));
   return Math.max(0, Math.min(...bounds));

@@ -1,3 +1,4 @@
+import { mostServed } from './devices';
 import { Offer } from '../autoscalers/offers';
 import { groupBy, sum } from '../kube/collections';
 import { isPerNode } from '../scheduler/exclusions';
@@ -67,7 +68,11 @@ export function* slotsFor(pod: PodInfo, simulation: Simulation): Generator<Slot>
   const isBlocked = (node: NodeInfo) =>
     ports?.passes(node) === false || (isScheduled && isRepelled(node, antiAffinity, repellers));
   for (const vacancy of vacanciesFor(template, simulation)) {
-    const holds = timesFitting(vacancy.room, template.demands);
+    const fitting = timesFitting(vacancy.room, template.demands);
+    const holds =
+      fitting > 0 && template.devices
+        ? Math.min(fitting, mostServed(pod, vacancy.node, vacancy.machine, cluster))
+        : fitting;
     if (holds === 0 || neededKeys.some((topology) => topology.domainOf(vacancy.node) === NO_DOMAIN)) continue;
     if (mayPreempt(pod, cluster) || !isBlocked(vacancy.node)) yield { ...vacancy, holds };
   }

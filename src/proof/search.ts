@@ -26,8 +26,8 @@ export interface WorkLeft {
  * Tries every order and every node, with the scheduler's own filters, until all the required pods have landed.
  * It leaves a placement that it finds in the simulation.
  *
- * Room, ports and anti-affinity do not depend on the order, so only asks that are tied to others by affinity or spread
- * take turns.
+ * Room, ports and anti-affinity do not depend on the order, so only asks that are tied to others by affinity, spread or
+ * devices take turns.
  */
 export class Search {
   private readonly asks: readonly Ask[];
@@ -64,9 +64,13 @@ export class Search {
       ),
     );
     const mayGrow = this.asks.some(({ template }) => scaleUp.offersFor(template).length > 0);
+    const picksOf = ({ template }: Ask) =>
+      cluster.profile.filters.flatMap(({ reads }) => reads.picksAmong?.(template) ?? []);
+    const picksDiffer = new Set(this.asks.flatMap(picksOf)).size > 1;
     this.tied = this.asks.filter(
       (ask) =>
         helpers.includes(ask) ||
+        (picksDiffer && picksOf(ask).length > 0) ||
         awaitedOwners.has(ask.template.owner) ||
         awaited.get(ask)!.some(({ members }) => mayGrow || members.some((member) => member !== ask.template)),
     );
@@ -86,7 +90,8 @@ export class Search {
   }
 
   public run(): Verdict {
-    return this.descend(0) ? 'possible' : this.isExhaustive ? 'impossible' : 'undecided';
+    if (this.descend(0)) return 'possible';
+    return this.isExhaustive && !this.simulation.cluster.devices?.hasGivenUp ? 'impossible' : 'undecided';
   }
 
   private giveUp(): false {

@@ -1,3 +1,4 @@
+import { DeviceLedger } from './devices/ledger';
 import { Journal } from './journal';
 import { NodeClasses } from './node-classes';
 import { NodeGroup } from './node-group';
@@ -9,6 +10,7 @@ import { QuotaLedger } from './quota';
 import { addDemands, ResourceNames, ResourceVector } from './resource-vector';
 import { Storage } from './storage';
 import { TemplateCompiler } from './template-compiler';
+import { DeviceModel } from '../input/devices';
 import { NamespaceLabels } from '../kube/pod-query';
 import { FeatureGates, Release } from '../kube/releases';
 import { StorageObjects } from '../kube/storage';
@@ -20,6 +22,7 @@ export interface ClusterSetting extends Release {
   readonly specs: Iterable<PodSpec>;
   readonly namespaces: NamespaceLabels;
   readonly storage: StorageObjects;
+  readonly devices?: DeviceModel;
   /** Claims, volumes and classes that are not in the input are taken to exist. */
   readonly assumesAbsent: boolean;
 }
@@ -37,17 +40,20 @@ export class ClusterState implements Release {
   public readonly classes: NodeClasses;
   public readonly compiler: TemplateCompiler;
   public readonly storage: Storage;
+  /** Undefined unless some pod asks for devices through Dynamic Resource Allocation. */
+  public readonly devices: DeviceLedger | undefined;
   /** Goes up whenever a node that had no room for a pod might have some. */
   public openings = 0;
   /** No pod in the cluster is below this; a displaceable pod is below everything. */
   public lowestPriority = Infinity;
 
-  constructor({ minor, featureGates, profile, specs, namespaces, storage, assumesAbsent }: ClusterSetting) {
+  constructor({ minor, featureGates, profile, specs, namespaces, storage, devices, assumesAbsent }: ClusterSetting) {
     this.profile = profile;
     this.minor = minor;
     this.featureGates = featureGates;
     this.classes = new NodeClasses(specs);
-    this.compiler = new TemplateCompiler(minor, this.resources, this.nodes, namespaces);
+    this.devices = devices && new DeviceLedger(devices, this.resources, this.journal);
+    this.compiler = new TemplateCompiler(minor, this.resources, this.nodes, namespaces, this.devices);
     this.storage = new Storage(storage, this.journal, assumesAbsent);
   }
 
@@ -95,6 +101,7 @@ export class ClusterState implements Release {
 
   public bind(pod: PodInfo, node: NodeInfo): void {
     if (pod.claims.length > 0) this.storage.bind(pod.claims, node);
+    if (pod.template.devices || pod.holding) this.devices!.bind(pod, node);
     const priority = pod.template.displaceable ? -Infinity : pod.template.priority;
     if (priority < this.lowestPriority) {
       this.journal.set<ClusterState, 'lowestPriority'>(this, 'lowestPriority', priority);
@@ -105,6 +112,7 @@ export class ClusterState implements Release {
 
   public unbind(pod: PodInfo): void {
     const node = pod.node!;
+    if (pod.holding) this.devices!.release(pod);
     this.detach(pod);
     this.journal.record(() => this.attach(pod, node));
   }

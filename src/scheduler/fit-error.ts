@@ -1,4 +1,5 @@
 import { ClusterState } from './cluster-state';
+import { deviceObstacleOf } from './filters/dynamic-resources';
 import { namedNodes } from './filters/node-affinity';
 import { PodFit } from './pod-fit';
 import { PodInfo } from './pod-info';
@@ -18,6 +19,8 @@ function reasons(pod: PodInfo, cluster: ClusterState): string {
   if (byAffinity?.size === 0) return 'pod affinity terms conflict';
   const obstacles = pod.claims.flatMap(({ obstacle }) => obstacle?.reason ?? []);
   if (obstacles.length > 0) return obstacles.find((reason) => reason.endsWith('not found')) ?? obstacles[0];
+  const ofDevices = deviceObstacleOf(pod, cluster);
+  if (ofDevices) return ofDevices.reason;
 
   const byVolumes = cluster.minor < SINCE.volumesDoNotNarrowNodes ? hostsOfVolumes(pod) : undefined;
   if (byVolumes && ![...byVolumes].some((name) => byAffinity?.has(name) ?? true)) {

@@ -1,3 +1,4 @@
+import type { DeviceDemands, Holding } from './devices/ledger';
 import type { ClassTest } from './node-classes';
 import type { NodeInfo } from './node-info';
 import type { PodGroup } from './pod-groups';
@@ -57,6 +58,7 @@ export interface PodTemplate extends PodSource {
   readonly id: number;
   readonly priority: number;
   readonly demands: readonly Demand[];
+  readonly devices: DeviceDemands | undefined;
   readonly cpu: number;
   readonly memory: number;
   /** What LeastAllocated counts for such a pod on a node. */
@@ -83,6 +85,7 @@ export class PodInfo {
   public node: NodeInfo | undefined = undefined;
   /** Deleted, but held by a node that does not answer. */
   public terminating = false;
+  public holding: Holding | undefined = undefined;
 
   constructor(
     public readonly template: PodTemplate,

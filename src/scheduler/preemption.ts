@@ -1,4 +1,5 @@
 import { ClusterState } from './cluster-state';
+import { dynamicResources } from './filters/dynamic-resources';
 import { NodeInfo } from './node-info';
 import { PodFit } from './pod-fit';
 import { outranks, PodInfo } from './pod-info';
@@ -59,7 +60,7 @@ function victimsOn(node: NodeInfo, pod: PodInfo, cluster: ClusterState, spares: 
     node.pods.filter((other) => outranks(pod.template, other.template) && !spares?.(other)),
     ({ template }) => [-template.priority, template.id],
   );
-  if (lesser.length === 0) return [];
+  if (lesser.length === 0 || (pod.template.devices && !hasDevicesFor(pod, node, lesser, cluster))) return [];
   const fits = () => new PodFit(pod, cluster).passes(node);
   return cluster.journal.tentatively(() => {
     lesser.forEach((victim) => cluster.unbind(victim));
@@ -70,5 +71,13 @@ function victimsOn(node: NodeInfo, pod: PodInfo, cluster: ClusterState, spares: 
       cluster.unbind(victim);
       return true;
     });
+  });
+}
+
+/** The scheduler preempts no pod for its devices. Only those that any pod may displace give theirs up. */
+function hasDevicesFor(pod: PodInfo, node: NodeInfo, lesser: readonly PodInfo[], cluster: ClusterState): boolean {
+  return cluster.journal.tentatively(() => {
+    for (const victim of lesser) if (victim.template.displaceable) cluster.unbind(victim);
+    return new PodFit(pod, cluster, [dynamicResources]).passes(node);
   });
 }

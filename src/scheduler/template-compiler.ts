@@ -1,3 +1,4 @@
+import type { DeviceLedger } from './devices/ledger';
 import { STATIC_FILTERS } from './filters';
 import { ClassTest } from './node-classes';
 import { NodeInfo } from './node-info';
@@ -39,6 +40,7 @@ export class TemplateCompiler {
     private readonly resources: ResourceNames,
     private readonly nodes: readonly NodeInfo[],
     namespaces: NamespaceLabels,
+    private readonly devices?: DeviceLedger,
   ) {
     this.groups = new PodGroups(namespaces);
   }
@@ -52,6 +54,8 @@ export class TemplateCompiler {
     const requests = podRequests(spec);
     const scored = scoringRequests(spec, requests);
     const incoming = spec.resources ? containerScoringRequests(spec) : scored;
+    const demands = this.resources.demandsOf(requests);
+    const devices = this.devices?.demandsOf(source);
     const template: PodTemplate = {
       owner,
       namespace,
@@ -62,7 +66,8 @@ export class TemplateCompiler {
       displaceable,
       id: this.templateCount++,
       priority: spec.priority ?? 0,
-      demands: this.resources.demandsOf(requests),
+      demands: devices ? [...demands, ...devices.counted] : demands,
+      devices,
       cpu: requests.get('cpu') ?? 0,
       memory: requests.get('memory') ?? 0,
       scoredCpu: scored.get('cpu') ?? 0,

@@ -17,20 +17,33 @@ const NODES_LIMIT = 'nodes';
 export function addStandingNodes(model: Model, cluster: ClusterState): NodeGroup[] {
   const vectors = new Map<ResourceList, ResourceVector>();
   const vectorOf = (list: ResourceList) => memo(vectors, list, () => cluster.resources.vectorOf(amountsOf(list)));
-  const machineOf = ({ labels, allocatable, capacity = allocatable }: MachineDescription): MachineType => ({
-    labels,
-    allocatable: vectorOf(allocatable),
-    capacity: vectorOf(capacity),
-  });
+  const { devices } = cluster;
+  const machineOf = (machine: MachineDescription, pool: PoolDescription): MachineType => {
+    const listed = vectorOf(machine.allocatable);
+    return {
+      labels: machine.labels,
+      allocatable: devices?.equip(listed, devices.model.supply.onNewNode(pool, machine), false) ?? listed,
+      capacity: vectorOf(machine.capacity ?? machine.allocatable),
+    };
+  };
   const groups = new Map(
     model.order.pools.map((pool) => [
       pool.name,
-      new NodeGroup(pool.name, recipeOf(pool, pool.machines.map(machineOf), cluster)),
+      new NodeGroup(
+        pool.name,
+        recipeOf(
+          pool,
+          pool.machines.map((machine) => machineOf(machine, pool)),
+          cluster,
+        ),
+      ),
     ]),
   );
   for (const node of interleaved(model.order.nodes)) {
     const group = memo(groups, node.group, () => new NodeGroup(node.group));
-    cluster.addNode(cluster.makeNode(node, group, vectorOf(node.allocatable), vectorOf(node.capacity)));
+    const listed = vectorOf(node.allocatable);
+    const allocatable = devices?.equip(listed, devices.model.supply.onNode(node.name), true) ?? listed;
+    cluster.addNode(cluster.makeNode(node, group, allocatable, vectorOf(node.capacity)));
   }
   return [...groups.values()];
 }

@@ -105,6 +105,7 @@ export class PodSet {
     const claims = spec.volumes ? this.claimsFor(claimsInSpec(spec, name), false) : NO_CLAIMS;
     const adopted = new PodInfo(template, this.pods.length, claims, isDaemon(this.workload) ? node : undefined);
     this.pods.push(adopted);
+    this.cluster.devices?.adopt(adopted, name, node);
     this.cluster.bind(adopted, node);
   }
 

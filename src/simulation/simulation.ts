@@ -56,6 +56,7 @@ export class Simulation {
       specs,
       namespaces,
       storage,
+      devices: model.devices,
       assumesAbsent: model.partial,
     });
     const groups = addStandingNodes(model, this.cluster);

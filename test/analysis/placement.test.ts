@@ -215,7 +215,6 @@ describe('what is not modelled is unverified', () => {
   test.each<[string, unknown]>([
     ['another scheduler', deployment('web', { cpu: '99', schedulerName: 'volcano' })],
     ['a scheduling gate', deployment('web', { cpu: '99', schedulingGates: [{ name: 'example.com/wait' }] })],
-    ['a resource claim', deployment('web', { resourceClaims: [{ name: 'gpu', resourceClaimTemplateName: 'gpu' }] })],
   ])('%s', (_, workload) => {
     expect(verdicts(check([node('n1'), workload]))).toEqual(['info unverified web']);
   });

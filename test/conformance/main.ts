@@ -2,7 +2,7 @@ import { parseArgs } from 'node:util';
 import { judge, optionsFor, Verdict, VERDICTS } from './agreement';
 import { Recording } from './case';
 import { installBinaries, versionOfBinaries } from './control-plane/binaries';
-import { FAMILY_NAMES, familyOf, generate, GROUPS } from './families';
+import { FAMILY_NAMES, familyOf, generate, GROUPS, runsOn } from './families';
 import { recordAll } from './live';
 import { readRecordings, REGRESSIONS, saveRecordings, titleOf } from './recordings';
 import { runSuites } from './suites';
@@ -86,9 +86,11 @@ async function main(): Promise<number> {
     if (results.length === 0) throw new Error(`${flags.replay} has no such case`);
   } else {
     const version = flags.binaries ? versionOfBinaries(flags.binaries) : flags.kubernetes;
+    const possible = families.filter((family) => runsOn(family, version));
+    if (possible.length === 0) throw new Error(`Kubernetes ${version} is too old for ${families.join(' and ')}`);
     const names = flags.show
       ? [flags.show]
-      : Array.from({ length: count }, (_, index) => `${families[index % families.length]}-${seed + index}`);
+      : Array.from({ length: count }, (_, index) => `${possible[index % possible.length]}-${seed + index}`);
     const cases = names.map((name) => generate(name, version));
     await recordAll(cases, {
       binaries: flags.binaries ?? installBinaries(version),

@@ -1,3 +1,4 @@
+import { deviceMisses } from './devices';
 import { handleMisses } from './handles';
 import { labelMisses } from './labels';
 import { nameMisses } from './names';
@@ -10,7 +11,7 @@ import { isError } from '../../rules/judgement';
 import { isAboutWorkload, Problem, WorkloadProblem } from '../problem';
 
 const MOST_HINTS = 5;
-const FINDERS = [handleMisses, labelMisses, tolerationMisses, podTermMisses, nameMisses, quantityMisses];
+const FINDERS = [handleMisses, labelMisses, tolerationMisses, podTermMisses, nameMisses, quantityMisses, deviceMisses];
 
 export function nearMissesOf(problem: WorkloadProblem): NearMiss[] {
   return FINDERS.flatMap((find) => find(problem));

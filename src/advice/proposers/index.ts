@@ -1,6 +1,7 @@
 import { meetAdmission } from './admission';
 import { softenAffinity } from './affinity';
 import { loosenBudget } from './budget';
+import { tolerateDevices } from './device-toleration';
 import { meetGoals } from './goal';
 import { correctField } from './invalid-field';
 import { correctNearMisses } from './near-miss';
@@ -39,6 +40,7 @@ const PROPOSERS: readonly Proposer[] = [
   raiseQueueQuota,
   growPool,
   tolerateOtherPools,
+  tolerateDevices,
   // Less than they asked for.
   lowerDefaultRequest,
   loosenBudget,

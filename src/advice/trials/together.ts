@@ -4,6 +4,7 @@ import { Analysis, Outcome } from '../../analysis/analysis';
 import { Workload } from '../../input/workload';
 import { groupBy, memo } from '../../kube/collections';
 import { MOST_ALTERNATIVES } from '../../limits';
+import { dynamicResources } from '../../scheduler/filters/dynamic-resources';
 import { nodeResourcesFit } from '../../scheduler/filters/node-resources-fit';
 import { Checked, Pending, Problem } from '../problem';
 import { Proposal, rungOf } from '../proposal';
@@ -77,7 +78,11 @@ function failsAlone({ workload, shortage }: Outcome): boolean {
 
 function isStoppedByRoom({ diagnosis: { quota, pools } }: Pending): boolean {
   return (
-    quota !== undefined || pools.some(({ filters, isCapped }) => isCapped || filters.includes(nodeResourcesFit.name))
+    quota !== undefined ||
+    pools.some(
+      ({ filters, isCapped }) =>
+        isCapped || filters.includes(nodeResourcesFit.name) || filters.includes(dynamicResources.name),
+    )
   );
 }
 

@@ -2,6 +2,7 @@ import { TEMPLATE_TAG_PREFIX } from '../../input/cluster/auto-scaling-group';
 import { unlessEmpty } from '../../kube/collections';
 import { own } from '../../kube/labels';
 import { podSelectsNode } from '../../kube/selectors';
+import { dynamicResources } from '../../scheduler/filters/dynamic-resources';
 import { nodeResourcesFit } from '../../scheduler/filters/node-resources-fit';
 import { MachineType, NodeGroup } from '../../scheduler/node-group';
 import { PodFit } from '../../scheduler/pod-fit';
@@ -77,7 +78,8 @@ export function misfitOnTemplate(pod: PodInfo, offer: Offer, launcher: Launcher)
   );
   if (failures.includes(undefined)) return undefined;
   const { filter, detail } = failures[0]!;
-  const isOfMachine = filter === nodeResourcesFit.name || !picksZone(group) || !templateMachineIn(offer);
+  const isOfMachine =
+    [nodeResourcesFit.name, dynamicResources.name].includes(filter) || !picksZone(group) || !templateMachineIn(offer);
   const reason = isOfMachine
     ? `Cluster Autoscaler judges the group by its first machine (${detail}). Give each kind of machine a group of its own`
     : `Cluster Autoscaler cannot pick the zone, and judges the group by a node in ${templateZonesOf(group).join(' or ')} (${detail}). Give each zone a group of its own, or keep a node in each`;

@@ -1,6 +1,7 @@
+import { NVIDIA_CLASSES } from '../../input/devices/nvidia';
 import { INSTANCE_TYPE_LABEL, own } from '../../kube/labels';
 import { amountOf, formatAmount } from '../../kube/quantity';
-import { GpuOffer, GpuResource, isModel } from '../gpus';
+import { GpuClaim, GpuOffer, GpuResource, isModel } from '../gpus';
 import { MachineChoice } from '../machine';
 import { distinct } from '../placing/json';
 import { factsOf, INodePool } from '../pools/pool';
@@ -16,6 +17,8 @@ export interface GpuNeed {
 export interface GpuChoice {
   readonly pools: readonly INodePool[];
   readonly resource: string;
+  /** Set if the pools' GPUs come through DRA. */
+  readonly claim?: GpuClaim;
   /** Instance types in those pools that offer the resource, but not the GPU that is needed. */
   readonly unfitMachines: readonly string[];
 }
@@ -55,7 +58,25 @@ export function chooseGpus(place: Place, candidates: readonly INodePool[], need:
       `the pools offer ${[resource, ...others].join(' and ')}, and a pod can ask for only one of them. Set resource, or pools`,
     );
   }
-  return { pools, resource, unfitMachines: distinct(pools.flatMap(unfit).map((machine) => instanceTypeOf(machine)!)) };
+  const unfitMachines = distinct(pools.flatMap(unfit).map((machine) => instanceTypeOf(machine)!));
+  return { pools, resource, claim: claimOn(place, pools, need), unfitMachines };
+}
+
+function claimOn(place: Place, pools: readonly INodePool[], { model, memoryMiB }: GpuNeed): GpuClaim | undefined {
+  const draGpusOf = (pool: INodePool) => machinesOf(pool)[0]?.description.draGpus;
+  const [claimed, listed] = [pools.find(draGpusOf), pools.find((pool) => !draGpusOf(pool))];
+  if (!claimed) return undefined;
+  if (listed) {
+    refuse(
+      place,
+      `pool ${claimed.name} offers its GPUs through DRA and pool ${listed.name} through a device plugin, and a pod can ask in only one of those ways. Set pools`,
+    );
+  }
+  const { migProfile } = draGpusOf(claimed)!;
+  // A slice has a little less memory than its profile's name says, so the profile stands for it.
+  return migProfile
+    ? { deviceClassName: NVIDIA_CLASSES.mig.name, model, migProfile }
+    : { deviceClassName: NVIDIA_CLASSES.gpu.name, model, memoryMiB };
 }
 
 function machinesOf(pool: INodePool): readonly MachineChoice[] {
@@ -65,6 +86,7 @@ function machinesOf(pool: INodePool): readonly MachineChoice[] {
 /** A resource that is asked for by name counts even if it is no known accelerator. */
 function offersOf({ gpus, description }: MachineChoice, resource: string | undefined): readonly GpuOffer[] {
   if (resource === undefined) return gpus;
+  if (description.draGpus && gpus[0].resource === resource) return gpus;
   const count = amountOf(resource, own(description.allocatable, resource));
   return count > 0 ? [gpus.find((offer) => offer.resource === resource) ?? { resource, count }] : [];
 }

@@ -12,7 +12,7 @@ import { bytesOf, checkExtendedResource, MIB } from '../quantities';
 /** Which GPUs a pod gets. */
 export interface GpuOptions {
   /**
-   * The GPUs, or shares of one, for each pod: the container's `resources.limits`.
+   * The GPUs, or shares of one, for each pod: the container's `resources.limits`, or its claim on a pool with `dra`.
    * @default 1
    */
   readonly gpus?: number;
@@ -59,6 +59,7 @@ export interface UseGpusProps extends GpuOptions, IntentProps {
 
 /**
  * Gives workloads GPUs or other accelerators: the limit, and what `RunOn` writes for the pools that have them.
+ * On pools with `dra`, a ResourceClaimTemplate and the pod's references to it take the limit's place.
  *
  * A default update strategy gets `maxSurge: 0`, so that an update finishes when every GPU is taken.
  */
@@ -83,6 +84,7 @@ export class UseGpus extends Intent {
       const {
         pools,
         resource,
+        claim,
         unfitMachines: values,
       } = given ?? chooseGpus(this, poolsAround(this, target), need, false);
       return [
@@ -95,7 +97,11 @@ export class UseGpus extends Intent {
               },
             ]
           : []),
-        { concern: 'gpus', gpus: { resource, count, container: props.container }, noSurge: !props.keepStrategy },
+        {
+          concern: 'gpus',
+          gpus: { resource, count, container: props.container, ...(claim && { claim }) },
+          noSurge: !props.keepStrategy,
+        },
       ];
     });
   }

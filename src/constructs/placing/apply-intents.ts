@@ -8,6 +8,7 @@ import { describeTarget, hasPodSpec, mapItems, Target, targetsOf } from './targe
 import { declarationsOn, StatedWish, Surroundings } from './wish';
 import { withWishedAnnotations } from './write-annotations';
 import { writeGpus, writePriority, writeStrategy } from './write-fields';
+import { WantedClaimTemplate } from './write-gpu-claim';
 import { writeNeighbours, writeSpread } from './write-neighbours';
 import { writeNodeSelection } from './write-node-selection';
 import { writeTolerations } from './write-tolerations';
@@ -28,6 +29,7 @@ export interface Placed {
   readonly manifest: KubeObject;
   /** Its workloads that an intent wants a disruption budget for. */
   readonly wantBudgets: readonly Target[];
+  readonly claimTemplates: readonly WantedClaimTemplate[];
   /** For each item that intents passed by unasked, by its place among the items: the warning. */
   readonly skips: ReadonlyMap<number, string>;
   /** For each item, the wishes that were granted. */
@@ -40,10 +42,11 @@ export interface Placed {
  */
 export function applyIntents(object: ApiObject, draft: KubeObject, app: Surroundings): Placed {
   const wantBudgets: Target[] = [];
+  const claimTemplates: WantedClaimTemplate[] = [];
   const skips = new Map<number, string>();
   const grants: StatedWish[][] = [];
   if (!object.node.scopes.some((scope) => declarationsOn(scope).length > 0 || hasRegisteredKinds(scope))) {
-    return { manifest: draft, wantBudgets, skips, grants };
+    return { manifest: draft, wantBudgets, claimTemplates, skips, grants };
   }
   let place = 0;
   const manifest = mapItems(draft, (item) => {
@@ -60,13 +63,14 @@ export function applyIntents(object: ApiObject, draft: KubeObject, app: Surround
         const editor = new Editor(target, edited);
         blaming(target, () => POD_WRITERS.forEach((write) => write(editor, wishes)));
         edited = editor.manifest;
+        claimTemplates.push(...editor.claimTemplates);
       }
       if (wishes.some(({ budget }) => budget)) wantBudgets.push(target);
       granted.push(...wishes);
     }
     return blaming(targets[0], () => withWishedAnnotations(edited, granted));
   });
-  return { manifest, wantBudgets, skips, grants };
+  return { manifest, wantBudgets, claimTemplates, skips, grants };
 }
 
 /** Does the work, and puts the target's path before any problem that it finds. */

@@ -2,6 +2,7 @@ import { namesOf, PlacingProblem } from './contradiction';
 import { appended, canonical } from './json';
 import { Target } from './target';
 import { DIRECT, StatedWish } from './wish';
+import type { WantedClaimTemplate } from './write-gpu-claim';
 import { FieldPath, formatField, valueAt, withValue } from '../../kube/objects';
 import { KubeObject } from '../../kube/types';
 import { Part } from '../../workloads/adapter';
@@ -9,6 +10,9 @@ import { podPath } from '../../workloads/field-map';
 
 /** Edits one part in a copy of its object's manifest. Paths are from its pod spec, and go through its field map. */
 export class Editor {
+  /** Those that the edits name, and that have yet to be made. */
+  public readonly claimTemplates: WantedClaimTemplate[] = [];
+
   public constructor(
     public readonly target: Target & { readonly part: Part },
     public manifest: KubeObject,

@@ -1,6 +1,7 @@
 import { IConstruct } from 'constructs';
 import { Target, TargetRole } from './target';
 import { Labels, NodeSelectorTerm, PodAffinityTerm, Toleration, TopologySpreadConstraint } from '../../kube/types';
+import { GpuClaim } from '../gpus';
 import { isAttached, markOf, markOnce, sharedSymbol } from '../identity';
 import { INodePool } from '../pools/pool';
 
@@ -28,7 +29,13 @@ export interface Wish {
   readonly spread?: TopologySpreadConstraint;
   readonly neighbours?: { readonly side: 'podAffinity' | 'podAntiAffinity'; readonly term: PodAffinityTerm };
   readonly priorityClassName?: string;
-  readonly gpus?: { readonly resource: string; readonly count: number; readonly container?: string };
+  readonly gpus?: {
+    readonly resource: string;
+    readonly count: number;
+    readonly container?: string;
+    /** Set if they are claimed, and not asked for as the resource. */
+    readonly claim?: GpuClaim;
+  };
   /** An update has to stop an old pod before it starts a new one. */
   readonly noSurge?: boolean;
   readonly annotation?: { readonly key: string; readonly value: string };

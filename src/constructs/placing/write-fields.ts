@@ -2,6 +2,7 @@ import { contradiction, contradictsWritten, namesOf, PlacingProblem } from './co
 import { Editor } from './editor';
 import { distinct } from './json';
 import { DIRECT, having, StatedWish } from './wish';
+import { writeGpuClaim } from './write-gpu-claim';
 import { own } from '../../kube/labels';
 import { valueAt, withValue } from '../../kube/objects';
 import { amountOf } from '../../kube/quantity';
@@ -29,7 +30,7 @@ export function writeGpus(editor: Editor, wishes: readonly StatedWish[]): void {
   if (asked.length > 1) {
     contradiction(wanted, `they ask for ${asked.map(({ count, resource }) => `${count} ${resource}`).join(' and ')}`);
   }
-  const [{ resource, count, container }] = asked;
+  const [{ resource, count, container, claim }] = asked;
 
   // A custom resource may have no list of containers, and only a field for the resources of one.
   const { ofOperator, part } = editor.target;
@@ -48,13 +49,15 @@ export function writeGpus(editor: Editor, wishes: readonly StatedWish[]): void {
       `${namesOf(wanted)} finds no container ${container === undefined ? 'to give GPUs to' : JSON.stringify(container)}. It has ${known}`,
     );
   }
-  if (held(chosen) === 0 || held(chosen) === count) {
+  if (claim && held(chosen) === 0) {
+    writeGpuClaim(editor, containers.indexOf(chosen), wanted);
+  } else if (!claim && (held(chosen) === 0 || held(chosen) === count)) {
     editor.write(['containers', `${containers.indexOf(chosen)}`, 'resources', 'limits', resource], count, wanted);
   } else if (wanted[0].nearness === DIRECT) {
     contradictsWritten(
       wanted,
       'resources',
-      `container ${chosen.name} asks for ${held(chosen)} ${resource}, not ${count}`,
+      `container ${chosen.name} asks for ${held(chosen)} ${resource}, ${claim ? 'and the GPUs of its pools are claimed through DRA' : `not ${count}`}`,
     );
   }
 }

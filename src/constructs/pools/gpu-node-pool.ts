@@ -2,7 +2,8 @@ import { Construct } from 'constructs';
 import { checkMachines } from './describe-pool';
 import { NodePool } from './node-pool';
 import { NodePoolProps } from './pool-props';
-import { GpuResource, migMemoryMiB } from '../gpus';
+import { MAX_SLICE_DEVICES } from '../../kube/devices';
+import { GpuResource, migMemoryMiB, withLabelledFacts } from '../gpus';
 import { Machine, MachineChoice, withGpus } from '../machine';
 import { checkCount, placeOf, refuse, show } from '../props';
 import { checkExtendedResource } from '../quantities';
@@ -28,6 +29,13 @@ export interface GpuNodePoolProps extends NodePoolProps {
    * @default - `nvidia.com/mig-<migProfile>` with a profile, else the machine's
    */
   readonly resource?: string;
+
+  /**
+   * Its GPUs come through NVIDIA's DRA driver. Each node then publishes them in a ResourceSlice, with their model and
+   * memory, and `UseGpus` writes a resource claim in place of a limit. It needs Kubernetes 1.34.
+   * @default false - a device plugin offers them as an extended resource
+   */
+  readonly dra?: boolean;
 }
 
 /**
@@ -38,7 +46,9 @@ export class GpuNodePool extends NodePool {
   /** @param scope a `Cluster`, or a construct inside one */
   public constructor(scope: Construct, id: string, props: GpuNodePoolProps) {
     const place = placeOf(scope, id);
-    const choices = checkMachines(place, props).map((choice) => shared(place, choice, props));
+    const choices = checkMachines(place, props)
+      .map((choice) => shared(place, choice, props))
+      .map((choice) => (props.dra ? published(place, choice, props) : choice));
     const { resource } = choices[0].gpus[0];
     const taint = {
       key: resource.startsWith('nvidia.com/') ? GpuResource.NVIDIA : resource,
@@ -76,4 +86,25 @@ function shared(
     model: gpus.model,
     memoryMiB: migProfile ? migMemoryMiB(migProfile) : gpus.memoryMiB,
   });
+}
+
+/** The machine as the DRA driver offers it. Its capacity still has the GPUs, since a pool's limits count them. */
+function published(
+  place: string,
+  { description, gpus }: MachineChoice,
+  { sharesPerGpu = 1, migProfile, resource: renamed, labels = {} }: GpuNodePoolProps,
+): MachineChoice {
+  const { resource, count, model, memoryMiB } = withLabelledFacts(gpus[0], labels);
+  if (renamed !== undefined)
+    refuse(place, 'resource names what a device plugin offers, and with dra there is none. Leave it out');
+  if (!resource.startsWith('nvidia.com/'))
+    refuse(place, `dra stands for NVIDIA's driver, and the machine has ${resource}`);
+  if (sharesPerGpu > 1 && migProfile === undefined) {
+    refuse(place, 'with dra, sharesPerGpu needs migProfile. Pods share a whole GPU by naming one ResourceClaim');
+  }
+  if (count > MAX_SLICE_DEVICES)
+    refuse(place, `with dra a node has at most ${MAX_SLICE_DEVICES} devices, not ${count}`);
+  const { [resource]: _, ...allocatable } = description.allocatable;
+  const draGpus = { count, model, memoryMiB: memoryMiB && Math.ceil(memoryMiB), migProfile };
+  return { description: { ...description, allocatable, draGpus }, gpus };
 }

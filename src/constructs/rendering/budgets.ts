@@ -1,28 +1,10 @@
-import { ApiObject, Chart, JsonPatch } from 'cdk8s';
-import { IConstruct } from 'constructs';
+import { ApiObject, Chart } from 'cdk8s';
+import { generate } from './generated';
 import { groupKindOf } from '../../kube/objects';
 import { selects } from '../../kube/selectors';
 import { PodDisruptionBudget } from '../../kube/types';
-import { mark, markOf, sharedSymbol } from '../identity';
 import { Placed } from '../placing/apply-intents';
 import { itemsOf, podLabelsOf, podSelectorOf, Target } from '../placing/target';
-
-const GENERATED = sharedSymbol('generatedBudget');
-
-/*
- * Whether a workload gets a budget is known only once it is rendered, so budgets are made afresh at each synth.
- * Each is a child of its workload's object: its place in the output does not depend on where the intent was made.
- */
-
-export function isGeneratedBudget(construct: IConstruct): boolean {
-  return markOf(construct, GENERATED) === true;
-}
-
-export function removeBudgets(object: ApiObject): void {
-  for (const child of object.node.children) {
-    if (isGeneratedBudget(child)) object.node.tryRemoveChild(child.node.id);
-  }
-}
 
 /** A workload that a budget of its chart or its operator already covers gets none, since two on one pod block every drain. */
 export function addBudgets(renderings: readonly (Placed & { readonly object: ApiObject })[]): ApiObject[] {
@@ -43,21 +25,11 @@ export function addBudgets(renderings: readonly (Placed & { readonly object: Api
 }
 
 function addBudget(target: Target): ApiObject {
-  const {
-    object,
-    manifest: { kind, metadata: { name, namespace } = {} },
-  } = target;
+  const { kind, metadata } = target.manifest;
   const part = target.part?.name;
-  const id = ['Budget', ...(target.listed ? [kind, namespace, name] : []), part].filter(Boolean).join('-');
-  const budget = new ApiObject(object, id, {
+  return generate(target, 'Budget', `${metadata?.name}-${kind?.toLowerCase()}${part ? `-${part}` : ''}`, {
     apiVersion: 'policy/v1',
     kind: 'PodDisruptionBudget',
-    metadata: { name: `${name}-${kind?.toLowerCase()}${part ? `-${part}` : ''}`, namespace },
     spec: { maxUnavailable: 1, selector: podSelectorOf(target), unhealthyPodEvictionPolicy: 'AlwaysAllow' },
   });
-  if (namespace === undefined && object.chart.namespace !== undefined) {
-    budget.addJsonPatch(JsonPatch.remove('/metadata/namespace'));
-  }
-  mark(budget, GENERATED);
-  return budget;
 }

@@ -1,6 +1,7 @@
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
-import { addBudgets, isGeneratedBudget, removeBudgets } from './budgets';
+import { addBudgets } from './budgets';
+import { addClaimTemplate, isGenerated, removeGenerated } from './generated';
 import { Draft, draftOf } from './seam';
 import { applyIntents, Placed } from '../placing/apply-intents';
 import { ownerOf, Target, targetsIn } from '../placing/target';
@@ -23,7 +24,7 @@ export interface RenderResult {
 export function objectsUnder(scope: IConstruct): ApiObject[] {
   return scope.node
     .findAll()
-    .filter((construct): construct is ApiObject => ApiObject.isApiObject(construct) && !isGeneratedBudget(construct));
+    .filter((construct): construct is ApiObject => ApiObject.isApiObject(construct) && !isGenerated(construct));
 }
 
 /** One look at an app that does not change meanwhile. Each object is drafted once, however many intents read it. */
@@ -36,7 +37,7 @@ export class RenderPass implements Surroundings {
     return { object, path: ownerOf(object).node.path, keep, ...applyIntents(object, manifest, this) };
   }
 
-  /** With the disruption budgets that intents ask for. */
+  /** With the disruption budgets and claim templates that intents ask for. */
   public renderAll(objects: readonly ApiObject[]): RenderResult {
     const failures: unknown[] = [];
     const renderEach = (some: readonly ApiObject[]): Rendering[] =>
@@ -48,9 +49,10 @@ export class RenderPass implements Surroundings {
           return [];
         }
       });
-    objects.forEach(removeBudgets);
+    objects.forEach(removeGenerated);
     const written = renderEach(objects);
-    const renderings = [...written, ...renderEach(addBudgets(written))];
+    const templates = written.flatMap(({ claimTemplates }) => claimTemplates).map(addClaimTemplate);
+    const renderings = [...written, ...renderEach([...addBudgets(written), ...templates])];
     return {
       renderings,
       orThrow: () => {

@@ -22,10 +22,12 @@ import { withDefaultRequests } from '../../kube/resources';
 import { StorageObjects } from '../../kube/storage';
 import { KubeObject, Labels, LimitRange, PodSpec, PriorityClass, RuntimeClass } from '../../kube/types';
 import { Part } from '../../workloads/adapter';
+import { Devices } from '../devices';
 import { Entry, Inventory } from '../inventory';
 
 export interface AdmissionSettings extends TolerationSettings, WebhookSettings {
   readonly storage: StorageObjects;
+  readonly devices?: Devices;
   readonly platform?: Platform;
   /** The nodes and the pools. */
   readonly hostLabels?: readonly { readonly labels: Labels }[];
@@ -72,7 +74,7 @@ export class Admission {
     ]);
     this.namespaces = inventory.byName('Namespace');
     this.webhooks = new Webhooks(settings);
-    this.quotas = new Quotas(inventory, settings.storage);
+    this.quotas = new Quotas(inventory, settings.storage, settings.devices);
   }
 
   /**
@@ -121,6 +123,7 @@ export class Admission {
           : podSecurity().checkPodSecurity(pod, { home, part, additions, isCompletedUnseen, release: settings }),
       (pod) => (restrictsTolerations ? checkAllowedTolerations(pod, home, written, settings) : { spec: pod }),
       (pod) => this.quotas.checkCoverage(namespace, pod),
+      (pod) => (isSnapshot ? { spec: pod } : this.quotas.checkSharedClaims(namespace, pod)),
       (pod) =>
         checkCriticalPriority(pod, {
           namespace,

@@ -8,6 +8,8 @@ import { allContainers, Amounts, isBestEffort, podLimits, podRequests } from '..
 import { valueMeets } from '../../kube/selectors';
 import { classNameOf, StorageObjects } from '../../kube/storage';
 import { ClaimSpec, PersistentVolumeClaim, PodSpec, ResourceQuota, ScopeRequirement } from '../../kube/types';
+import { Devices } from '../devices';
+import { usageByClaim, usageByNamespace, usageByPod } from '../devices/quota';
 import { Inventory } from '../inventory';
 
 interface Quota {
@@ -29,6 +31,7 @@ export class Quotas {
   constructor(
     inventory: Inventory,
     private readonly storage: StorageObjects,
+    private readonly devices?: Devices,
   ) {
     // A snapshot's claims may be the very ones that a claim template would make, so only manifests' claims are taken
     // off.
@@ -39,18 +42,22 @@ export class Quotas {
         const declared = (claims.get(namespace) ?? [])
           .filter(({ snapshot }) => !snapshot)
           .map(({ object }) => object.spec ?? {});
+        const scopes = [
+          ...(spec.scopes ?? []).map((scopeName) => ({ scopeName, operator: 'Exists' })),
+          ...(spec.scopeSelector?.matchExpressions ?? []),
+        ];
         return {
           name,
           namespace,
-          scopes: [
-            ...(spec.scopes ?? []).map((scopeName) => ({ scopeName, operator: 'Exists' })),
-            ...(spec.scopeSelector?.matchExpressions ?? []),
-          ],
+          scopes,
           limits: Object.entries(spec.hard ?? {}).map(([resource, hard]) => ({
             kind: 'ResourceQuota',
             quota: name,
             resource,
-            hard: amountOf(resource, hard) - this.claimUsage(resource, declared),
+            hard:
+              amountOf(resource, hard) -
+              this.claimUsage(resource, declared) -
+              (devices && scopes.length === 0 ? usageByNamespace(resource, namespace, devices) : 0),
           })),
         };
       });
@@ -79,6 +86,22 @@ export class Quotas {
     return { spec };
   }
 
+  /** A ResourceClaim that a quota has no room for is never made, and the pods that name it wait for good. */
+  public checkSharedClaims(namespace: string, spec: PodSpec): Review {
+    const { devices } = this;
+    for (const use of spec.resourceClaims ?? []) {
+      const claim = use.resourceClaimName === undefined ? undefined : devices?.claims.sourceOf(namespace, use);
+      if (!claim || claim.entry.snapshot) continue;
+      const over = this.limitsOnClaims(namespace).find(
+        ({ resource, hard }) => hard < 0 && usageByClaim(resource, claim.spec, devices!) > 0,
+      );
+      if (!over) continue;
+      const message = `ResourceQuota ${over.quota} has ${-over.hard} ${over.resource} too few for the namespace's ResourceClaims, ${use.resourceClaimName} among them.`;
+      return refuse(spec, 'resourceClaims', message);
+    }
+    return { spec };
+  }
+
   /** Whether some quota in the namespace has a scope for the pod's priority class. */
   public coversPriority(namespace: string, spec: PodSpec): boolean {
     return (this.byNamespace.get(namespace) ?? []).some(({ scopes }) =>
@@ -98,10 +121,15 @@ export class Quotas {
       ...(spec.volumes ?? []).flatMap(({ ephemeral }) => ephemeral?.volumeClaimTemplate ?? []),
     ].map((claim) => claim.spec ?? {});
     const [requested, limited] = [podRequests(spec), podLimits(spec)];
+    const { devices } = this;
+    const onClaims = devices ? this.limitsOnClaims(namespace) : [];
     return limits
       .map((limit) => ({
         limit,
-        amount: podUsage(limit.resource, requested, limited) + this.claimUsage(limit.resource, claims),
+        amount:
+          podUsage(limit.resource, requested, limited) +
+          this.claimUsage(limit.resource, claims) +
+          (onClaims.includes(limit) ? usageByPod(limit.resource, namespace, spec, devices!) : 0),
       }))
       .filter(({ amount }) => amount > 0);
   }
@@ -110,6 +138,11 @@ export class Quotas {
     return (this.byNamespace.get(namespace) ?? [])
       .filter(({ scopes }) => scopes.every((scope) => isInScope(spec, scope)))
       .flatMap(({ limits }) => limits);
+  }
+
+  /** A ResourceClaim is in no scope. */
+  private limitsOnClaims(namespace: string): QuotaLimit[] {
+    return (this.byNamespace.get(namespace) ?? []).flatMap(({ scopes, limits }) => (scopes.length === 0 ? limits : []));
   }
 
   private claimUsage(resource: string, claims: readonly ClaimSpec[]): number {

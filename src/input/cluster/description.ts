@@ -65,6 +65,17 @@ export interface MachineDescription {
   readonly capacity?: ResourceList;
   /** In US dollars, where the user gives one. It is only ever reported. */
   readonly hourlyPrice?: number;
+  readonly draGpus?: DraGpus;
+}
+
+/** GPUs that NVIDIA's DRA driver publishes in a ResourceSlice. They are not among a node's allocatable. */
+export interface DraGpus {
+  readonly count: number;
+  readonly model?: string;
+  /** Of each. */
+  readonly memoryMiB?: number;
+  /** Set if each is a MIG slice, such as `1g.5gb`. */
+  readonly migProfile?: string;
 }
 
 /**

@@ -208,6 +208,13 @@ class Decoder implements Site {
     for (const key in raw) {
       const given = raw[key];
       if (isScalar(item, given)) continue;
+      if (item.type === 'struct' && isStruct(given)) {
+        this.path.push(key);
+        const value = this.value(item, given);
+        this.path.pop();
+        if (value !== given) result = withEntry(result, raw, key, value);
+        continue;
+      }
       if (given !== undefined && given !== null) this.malformed(`[${key}]`, wrongType(item, given));
       result = withEntry(result, raw, key, given === null ? zeroValue(item) : undefined);
     }

@@ -1,5 +1,6 @@
 import { NAMESPACE, NODE, PRIORITY_CLASS, RUNTIME_CLASS } from './schema/cluster';
 import { DAEMON_SET, DEPLOYMENT, REPLICA_SET, REPLICATION_CONTROLLER, STATEFUL_SET } from './schema/controllers';
+import { deviceShapeOf } from './schema/devices';
 import { CRON_JOB, JOB } from './schema/jobs';
 import { KUEUE_KINDS } from './schema/kueue';
 import { LIMIT_RANGE } from './schema/limit-range';
@@ -51,6 +52,8 @@ export function kindOf(object: KubeObject, customShape?: Shape): Kind | undefine
   if (customShape) return { apiVersion: object.apiVersion, shape: customShape, isCustom: true };
   const versions = BUILT_IN.get(object.kind);
   if (!versions) {
+    const ofDevices = deviceShapeOf(object);
+    if (ofDevices) return { apiVersion: object.apiVersion, shape: ofDevices };
     const shape = CUSTOM.get(groupKindOf(object));
     return shape && { apiVersion: object.apiVersion, shape, isCustom: true };
   }

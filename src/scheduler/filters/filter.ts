@@ -43,6 +43,11 @@ export interface Reads {
   awaits(template: PodTemplate, cluster: ClusterState): readonly PodGroup[];
   /** Whether what `prepare` gives for this pod may be wrong for the next replica, once this one has landed. */
   isPerPod(pod: PodInfo, cluster: ClusterState): boolean;
+  /**
+   * Set for a pod that takes the first things on a node that suit it, and may so take what another needed. The order
+   * matters among pods for which this differs.
+   */
+  picksAmong?(template: PodTemplate): object | undefined;
 }
 
 /** Two nodes of one class that look the same in every view get the same verdicts. Values are compared as JSON. */

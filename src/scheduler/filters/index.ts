@@ -1,3 +1,4 @@
+import { dynamicResources } from './dynamic-resources';
 import { Filter, StaticFilter } from './filter';
 import { interPodAffinity } from './inter-pod-affinity';
 import { nodeAffinity } from './node-affinity';
@@ -20,4 +21,10 @@ export const VOLUME_FILTERS: readonly Filter[] = [volumeRestrictions, nodeVolume
 /** A pod with `nodeName` bypasses the scheduler, and meets only the kubelet's checks. */
 export const KUBELET_FILTERS: readonly Filter[] = [nodePorts, nodeResourcesFit];
 
-export const FILTERS: readonly Filter[] = [...KUBELET_FILTERS, ...VOLUME_FILTERS, podTopologySpread, interPodAffinity];
+export const FILTERS: readonly Filter[] = [
+  ...KUBELET_FILTERS,
+  ...VOLUME_FILTERS,
+  podTopologySpread,
+  interPodAffinity,
+  dynamicResources,
+];

@@ -1,4 +1,4 @@
-import { Filter } from './filter';
+import { Filter, NodeTest } from './filter';
 import { readsOwnNode } from './reads';
 import { describeAmount, formatAmount } from '../../kube/quantity';
 import { NodeInfo } from '../node-info';
@@ -7,17 +7,28 @@ import { Demand, hasRoom, PODS } from '../resource-vector';
 export const nodeResourcesFit: Filter = {
   name: 'NodeResourcesFit',
   reads: readsOwnNode({ room: ({ free }) => free }),
-  prepare: ({ template: { demands } }) => ({
-    passes: (node) => hasRoom(node.free, demands),
-    mayYetPass: (node) => hasRoom(node.free, demands),
+  prepare({ template: { demands, devices } }, cluster) {
+    if (!devices) return testOf(() => demands);
+    // DynamicResources judges the counts of devices, and the resources that a class serves on a node.
+    const listed = demands.filter((demand) => !devices.counted.includes(demand));
+    if (devices.needs.served.size === 0) return testOf(() => listed);
+    return testOf((node) => listed.filter(({ name }) => !cluster.devices!.servedOn(node).includes(name)));
+  },
+};
+
+function testOf(demandsOn: (node: NodeInfo) => readonly Demand[]): NodeTest {
+  const passes = (node: NodeInfo) => hasRoom(node.free, demandsOn(node));
+  return {
+    passes,
+    mayYetPass: passes,
     reject: (node) => ({
-      reasons: unmet(demands, node).map(({ name, resource }) =>
+      reasons: unmet(demandsOn(node), node).map(({ name, resource }) =>
         resource === PODS ? 'Too many pods' : `Insufficient ${name}`,
       ),
-      detail: () => describeLack(demands, [node]),
+      detail: () => describeLack(demandsOn(node), [node]),
     }),
-  }),
-};
+  };
+}
 
 function unmet(demands: readonly Demand[], node: NodeInfo): Demand[] {
   return demands.filter(({ resource, amount }) => amount > (node.free[resource] ?? 0));

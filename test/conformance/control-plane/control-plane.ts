@@ -18,6 +18,7 @@ const CONTROLLERS = [
   'resourcequota',
   'persistentvolume-binder',
   'ephemeral-volume',
+  'resourceclaim',
   'taint-eviction',
 ].map((name) => `${name}-controller`);
 

@@ -1,5 +1,6 @@
 import { admission, preemption } from './admission';
 import { Family } from './builders';
+import { devices } from './devices';
 import { drains, evictions, outages } from './disruptions';
 import { filters, scoring } from './filters';
 import { loaded } from './loaded';
@@ -22,11 +23,19 @@ const PLACEMENT = {
   scoring,
   preemption,
   admission,
+  devices,
 };
 const EVENTS = { rollouts, outages, drains, evictions };
 const FAMILIES: Record<string, Family> = { ...PLACEMENT, ...EVENTS, loaded };
 
 export const FAMILY_NAMES = Object.keys(FAMILIES);
+
+/** The first release that has what a family is about. */
+const FIRST_MINORS: Record<string, number> = { devices: 34 };
+
+/** @param version Such as `1.34.3`. */
+export const runsOn = (family: string, version: string): boolean =>
+  Number(version.split('.')[1]) >= (FIRST_MINORS[family] ?? 0);
 
 /** Names that stand for several families. */
 export const GROUPS = new Map([

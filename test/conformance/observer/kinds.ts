@@ -3,6 +3,7 @@ import { Manifest, namespaceOf } from '../case';
 const CORE = '/api/v1';
 const APPS = '/apis/apps/v1';
 const STORAGE = '/apis/storage.k8s.io/v1';
+const DEVICES = '/apis/resource.k8s.io/v1';
 
 const CLUSTER_WIDE: Record<string, [api: string, plural: string]> = {
   Namespace: [CORE, 'namespaces'],
@@ -13,12 +14,16 @@ const CLUSTER_WIDE: Record<string, [api: string, plural: string]> = {
   StorageClass: [STORAGE, 'storageclasses'],
   CSIDriver: [STORAGE, 'csidrivers'],
   CSINode: [STORAGE, 'csinodes'],
+  DeviceClass: [DEVICES, 'deviceclasses'],
+  ResourceSlice: [DEVICES, 'resourceslices'],
 };
 
 const NAMESPACED: typeof CLUSTER_WIDE = {
   LimitRange: [CORE, 'limitranges'],
   ResourceQuota: [CORE, 'resourcequotas'],
   PersistentVolumeClaim: [CORE, 'persistentvolumeclaims'],
+  ResourceClaim: [DEVICES, 'resourceclaims'],
+  ResourceClaimTemplate: [DEVICES, 'resourceclaimtemplates'],
   PodDisruptionBudget: ['/apis/policy/v1', 'poddisruptionbudgets'],
   ControllerRevision: [APPS, 'controllerrevisions'],
   CronJob: ['/apis/batch/v1', 'cronjobs'],

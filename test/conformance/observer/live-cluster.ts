@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { collectionPath, CONTROLLER_KINDS, KINDS, pathOf } from './kinds';
-import { awaitsScheduler, isReady, isTerminating } from './pods';
+import { awaitsScheduler, isReady, isTerminating, lacksClaims } from './pods';
 import { actAsKubelet, actAsProvisioner, forceDelete, OVERTAKEN, selectedNodeOf } from './stand-ins';
 import { idOf, Manifest, namespaceOf } from '../case';
 import { Client } from '../control-plane/client';
@@ -33,6 +33,7 @@ export class LiveCluster {
   public static async start(options: ControlPlaneOptions): Promise<LiveCluster> {
     const cluster = new LiveCluster(await ControlPlane.start(options));
     try {
+      await cluster.followServedKinds();
       await cluster.warmUp();
     } catch (error) {
       cluster.stop();
@@ -47,6 +48,9 @@ export class LiveCluster {
   private readonly mirror = new Map<string, Manifest>();
   /** The ids of Pods that were given a phase of their own, which the kubelet must not overwrite. */
   private readonly scripted = new Set<string>();
+  /** The uids of the Pods that are gone. */
+  private readonly deletedPods = new Set<string>();
+  private deletedClaims = 0;
   private lastChange = 0;
   private podChanges = 0;
   private reactions = 0;
@@ -54,7 +58,6 @@ export class LiveCluster {
 
   private constructor(public readonly plane: ControlPlane) {
     this.api = plane.api;
-    for (const kind of KINDS) this.follow(kind, '0');
   }
 
   /** The objects of these kinds, as the API server has them. */
@@ -134,6 +137,14 @@ export class LiveCluster {
     this.plane.stop();
   }
 
+  /** An older release lacks some. */
+  private async followServedKinds(): Promise<void> {
+    for (const kind of KINDS) {
+      const { status } = await this.api.call('GET', collectionPath(kind));
+      if (status !== 404) this.follow(kind, '0');
+    }
+  }
+
   /** Until the watch is open the mirror may be stale, so that counts as activity. */
   private follow(kind: string, version: string): void {
     this.react(
@@ -151,13 +162,25 @@ export class LiveCluster {
     if (object.kind === 'Pod') this.podChanges++;
     if (type === 'DELETED') {
       this.mirror.delete(id);
+      if (object.kind === 'ResourceClaim') this.deletedClaims++;
+      if (object.kind === 'Pod') this.collectClaims(this.list('ResourceClaim'), object);
       return;
     }
     this.mirror.set(id, object);
+    if (object.kind === 'ResourceClaim') this.collectClaims([object]);
     const hasKubelet = object.kind === 'Pod' && object.spec.nodeName && !this.deadNodes.has(object.spec.nodeName);
     if (hasKubelet && !this.scripted.has(id)) this.react(actAsKubelet(this.api, object));
     const selected = object.kind === 'PersistentVolumeClaim' && this.get(`Node/default/${selectedNodeOf(object)}`);
     if (selected) this.react(actAsProvisioner(this.api, object, selected));
+  }
+
+  /** As the garbage collector would, deletes the claims that were made for pods that are gone. */
+  private collectClaims(claims: Manifest[], deletedPod?: Manifest): void {
+    if (deletedPod) this.deletedPods.add(deletedPod.metadata.uid);
+    for (const claim of claims) {
+      const isOrphan = this.deletedPods.has(claim.metadata.ownerReferences?.[0].uid);
+      if (isOrphan && !isTerminating(claim)) this.react(forceDelete(this.api, claim));
+    }
   }
 
   private react(reaction: Promise<void>): void {
@@ -212,7 +235,7 @@ export class LiveCluster {
   private async queuedPods(): Promise<string | undefined> {
     const unbound = this.list('Pod').filter(awaitsScheduler);
     if (unbound.length === 0) return undefined;
-    if (unbound.some((pod) => !pod.status.conditions)) return 'a pod has not been tried';
+    if (unbound.some((pod) => !pod.status.conditions && !lacksClaims(pod))) return 'a pod has not been tried';
     const queues = await this.plane.schedulerMetrics('scheduler_pending_pods');
     const parked = ['unschedulable', 'gated'].reduce(
       (sum, queue) => sum + (queues.get(`scheduler_pending_pods{queue="${queue}"}`) ?? 0),
@@ -231,6 +254,12 @@ export class LiveCluster {
       this.list('ReplicaSet', 'StatefulSet', 'DaemonSet').map((object) =>
         this.api.must('PATCH', pathOf(object), touch),
       ),
+    );
+    const freed = { metadata: { annotations: { touched: `${this.deletedClaims}` } } };
+    await Promise.all(
+      this.list('Pod')
+        .filter(lacksClaims)
+        .map((pod) => this.api.must('PATCH', pathOf(pod), freed, OVERTAKEN)),
     );
     return true;
   }

@@ -9,7 +9,7 @@ import { Random } from '../random';
 const STAGES = [
   ['Namespace'],
   ['Node', 'PriorityClass', 'RuntimeClass', 'StorageClass', 'CSIDriver', 'CSINode', 'PersistentVolume'],
-  ['PersistentVolumeClaim'],
+  ['PersistentVolumeClaim', 'DeviceClass', 'ResourceSlice', 'ResourceClaim', 'ResourceClaimTemplate'],
   ['Pod'],
   ['LimitRange', 'ResourceQuota', 'PodDisruptionBudget'],
 ];

@@ -17,6 +17,11 @@ export const awaitsScheduler = (pod: Manifest): boolean =>
 export function pendingMessage(pod: Manifest): string | undefined {
   const scheduled = conditionOf(pod, 'PodScheduled');
   return scheduled?.status === 'False'
-    ? scheduled.message.split(/ (?:no new claims to deallocate|preemption:)/)[0]
+    ? scheduled.message.split(/ (?:no new claims to deallocate|still not schedulable|preemption:)/)[0]
     : undefined;
 }
+
+/** The scheduler does not look at a pod until its claims are made from their templates, which a quota may refuse. */
+export const lacksClaims = ({ spec, status }: Manifest): boolean =>
+  (spec.resourceClaims ?? []).filter((claim: Manifest) => claim.resourceClaimTemplateName).length >
+  (status.resourceClaimStatuses?.length ?? 0);

@@ -1,3 +1,4 @@
+import { checkClaims, CLAIM_EXAMPLES } from './claims';
 import { checkDump } from './dump';
 import { checkFixes } from './fixes';
 import { checkIntents, INTENT_CASES } from './intents';
@@ -8,6 +9,7 @@ const SUITES = [
   { name: 'intents', cases: Object.keys(INTENT_CASES).length, run: checkIntents },
   { name: 'fixes', cases: FIX_CASES.length, run: checkFixes },
   { name: 'dump', cases: 1, run: checkDump },
+  { name: 'claims', cases: CLAIM_EXAMPLES.length, run: checkClaims },
 ];
 
 /** Runs the written-out cases on one control plane, and gives the exit code. */

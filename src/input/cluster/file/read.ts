@@ -1,4 +1,5 @@
 import { readAutoscaler } from './autoscaler';
+import { withDraGpus } from './dra-gpus';
 import { DEFAULT_POOL_LABEL, FILE_API_VERSION, FILE_GROUP, FILE_KIND } from './format';
 import { readInjections } from './injections';
 import { readMachineQuery } from './machine-query';
@@ -167,7 +168,7 @@ function readMachines(pool: Field, poolLabels: Labels): Pick<PoolDescription, 'm
   const machines = pool
     .at('machines')
     .items()
-    .map((machine) => readMachine(machine, poolLabels));
+    .map((machine) => withDraGpus(readMachine(machine, poolLabels), machine.at('draGpus')));
   const query = pool.at('karpenter').optional;
   if (query === undefined) {
     return machines.length > 0 ? { machines } : pool.at('machines').refuse('must list at least one machine');
@@ -182,7 +183,7 @@ function readMachines(pool: Field, poolLabels: Labels): Pick<PoolDescription, 'm
 }
 
 function readMachine(machine: Field, poolLabels: Labels): MachineDescription {
-  const name = machine.only(['name', 'labels', 'allocatable', 'capacity', 'hourlyPrice']).at('name');
+  const name = machine.only(['name', 'labels', 'allocatable', 'capacity', 'hourlyPrice', 'draGpus']).at('name');
   const labels = machine.at('labels').labels();
   const capacity = machine.at('capacity').optional?.resources();
   const allocatable = machine.at('allocatable').optional?.resources();

@@ -61,6 +61,6 @@ function poolEntry(pool: PoolDescription, clusterZones: readonly string[]): obje
   };
 }
 
-function machineEntry({ name, labels, allocatable, capacity, hourlyPrice }: MachineDescription): object {
-  return { name, labels: unlessEmpty(labels), allocatable, capacity, hourlyPrice };
+function machineEntry({ name, labels, allocatable, capacity, hourlyPrice, draGpus }: MachineDescription): object {
+  return { name, labels: unlessEmpty(labels), allocatable, capacity, hourlyPrice, draGpus };
 }

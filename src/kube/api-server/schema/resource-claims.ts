@@ -2,14 +2,14 @@
 
 import { DNS_LABEL, subdomainProblem, textWith, uniqueBy } from './common';
 import { SINCE } from '../../releases';
-import { Container, PodSpec, ResourceRequirements } from '../../types';
+import { Container, PodResourceClaim, PodSpec, ResourceRequirements } from '../../types';
 import { gated, listOf, OPAQUE, required, STRING, struct, versioned } from '../shape';
 import { Site } from '../site';
 import { quote } from '../wording';
 
 const SOURCE_NAME = versioned(textWith(subdomainProblem), { added: SINCE.inlinesClaimSource });
 
-const POD_CLAIM = struct<{ resourceClaimName?: string; resourceClaimTemplateName?: string }>(
+const POD_CLAIM = struct<PodResourceClaim>(
   {
     name: required(DNS_LABEL),
     source: versioned(OPAQUE, { removed: SINCE.inlinesClaimSource }),
