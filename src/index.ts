@@ -16,7 +16,7 @@ export {
   WorkloadReport,
   ZoneUsage,
 } from './api/report';
-export { PodEvent, PodFate, ScenarioReport } from './api/scenario-report';
+export { PodEvent, PodFate, ReplacementReport, ScenarioReport, WorkloadDip } from './api/scenario-report';
 export { PoolSize, SizedNode, SizeReport, WitnessStep, WorkloadSize } from './api/size-report';
 export { PlacementCheck } from './engine/placement-check';
 export { Cluster } from './constructs/cluster';

@@ -107,7 +107,7 @@ function read(key: string, value: string, into: Instructions): string | undefine
   const subject = key.slice(prefix.length);
   if (prefix === SURVIVE_PREFIX || prefix === RECOVER_PREFIX) {
     const outage = Object.values(Outage).find((each) => each === subject);
-    if (!outage) return `has to end in ${Object.values(Outage).join(' or ')}.`;
+    if (!outage) return `has to end in one of ${Object.values(Outage).join(', ')}.`;
     if (!/^([1-9]\d{0,8}|([1-9]\d?|100)%)$/.test(value)) {
       return `is ${JSON.stringify(value)}. Give a number of replicas from 1, or a percentage from 1% to 100%.`;
     }

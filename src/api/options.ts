@@ -174,10 +174,41 @@ export interface Scenario {
   readonly loseNode?: string;
 
   /**
+   * Several nodes that fail together.
+   * @default - none but `loseNode`
+   */
+  readonly loseNodes?: string[];
+
+  /**
+   * All spot capacity is taken back at once. Those nodes are deleted, and no pool can add another.
+   * @default false
+   */
+  readonly loseSpot?: boolean;
+
+  /**
    * A node to cordon and drain, as `kubectl drain --ignore-daemonsets --delete-emptydir-data --force` does.
    * @default - none
    */
   readonly drain?: string;
+
+  /**
+   * Several nodes to drain. All are cordoned first, as when `kubectl drain` is given several.
+   * @default - none but `drain`
+   */
+  readonly drainNodes?: string[];
+
+  /**
+   * A pool to upgrade, after the other events. Each node in turn is drained under the disruption budgets, and replaced.
+   * @default - none
+   */
+  readonly replacePool?: string;
+
+  /**
+   * How many new nodes `replacePool` adds before the old ones go, even past the pool's maximum. With 0, each comes
+   * only once the old one has gone.
+   * @default 1
+   */
+  readonly surge?: number;
 
   /**
    * Changes to nodes, pools or zones.

@@ -18,6 +18,8 @@ export enum Outage {
   ZONE = 'zone',
   /** Any one node. */
   NODE = 'node',
+  /** All spot capacity at once. */
+  SPOT = 'spot',
 }
 
 /** How a survival goal fares. */
@@ -44,7 +46,7 @@ export interface GoalReport {
   /** How it fares. */
   readonly status: GoalStatus;
 
-  /** The zone or node whose loss is the worst. */
+  /** The zone or node whose loss is the worst, or `spot`. */
   readonly worstLoss: string;
 
   /** The replicas that keep running through that loss. */

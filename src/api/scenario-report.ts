@@ -45,6 +45,48 @@ export interface PodEvent {
   readonly note?: string;
 }
 
+/** How far one workload falls while a pool is replaced. */
+export interface WorkloadDip {
+  /** Its id. */
+  readonly workload: string;
+
+  /** The pods that it wants. */
+  readonly replicas: number;
+
+  /** The fewest that run at any moment. A drain evicts all that the budgets allow before any replacement is ready. */
+  readonly fewestReplicas: number;
+}
+
+/** How the replacement of a pool's nodes goes. */
+export interface ReplacementReport {
+  /** The pool's name. */
+  readonly pool: string;
+
+  /** The new nodes that are added before the old ones go. */
+  readonly surge: number;
+
+  /** The nodes that are to be replaced. */
+  readonly nodes: number;
+
+  /** Those that are, before it ends or is blocked. */
+  readonly replaced: number;
+
+  /** Whether every node is replaced. */
+  readonly completes: boolean;
+
+  /** The ids of the workloads whose pods cannot be evicted from `blockedNode`. The timeline says why. */
+  readonly blockedBy: string[];
+
+  /** Every workload that has pods running, but for DaemonSets, sorted by id. */
+  readonly workloads: WorkloadDip[];
+
+  /**
+   * The node whose drain never finishes.
+   * @default - it completes
+   */
+  readonly blockedNode?: string;
+}
+
 /** What a scenario does. */
 export interface ScenarioReport {
   /** The event, in words. */
@@ -54,8 +96,14 @@ export interface ScenarioReport {
   readonly timeline: PodEvent[];
 
   /**
-   * Whether the drain evicts every pod that it has to.
-   * @default - the scenario has no drain
+   * Whether every drain evicts every pod that it has to.
+   * @default - the scenario has no drain, and replaces no pool
    */
   readonly drainCompletes?: boolean;
+
+  /**
+   * How the replacement of a pool goes.
+   * @default - the scenario replaces none
+   */
+  readonly replacement?: ReplacementReport;
 }

@@ -28,3 +28,4 @@ export {
 } from './platforms';
 export { type ListPrice, listPriceOf } from './prices';
 export { shortResources } from './shortfall';
+export { isMarkedSpot, SPOT_LABELS } from './spot';

@@ -8,8 +8,14 @@ const CONDITIONS: string[] = Object.values(NodeCondition);
 
 export const SCENARIO_FLAGS: FlagSpecs = {
   'lose-zone': { value: 'ZONE', help: 'Report the state after this zone fails' },
-  'lose-node': { value: 'NODE', help: 'Report the state after this node fails' },
-  drain: { value: 'NODE', help: 'Report the state after this node is cordoned and drained' },
+  'lose-node': { value: 'NODE', repeatable: true, help: 'Report the state after this node fails' },
+  'lose-spot': { help: 'Report the state after all spot capacity is taken back' },
+  drain: { value: 'NODE', repeatable: true, help: 'Report the state after this node is cordoned and drained' },
+  'replace-pool': {
+    value: 'NAME',
+    help: 'Play a node upgrade: each node of this pool in turn is drained and replaced',
+  },
+  surge: { value: 'NODES', help: 'How many new nodes --replace-pool adds before the old ones go. Default: 1' },
   change: {
     value: 'WHERE,WHAT',
     repeatable: true,
@@ -35,10 +41,21 @@ export function scenarioFrom(flags: Flags): Scenario | undefined {
   if (!Object.keys(SCENARIO_FLAGS).some((name) => flags.has(name))) return undefined;
   return {
     loseZone: flags.value('lose-zone'),
-    loseNode: flags.value('lose-node'),
-    drain: flags.value('drain'),
+    loseNodes: flags.values('lose-node'),
+    loseSpot: flags.has('lose-spot'),
+    drainNodes: flags.values('drain'),
+    replacePool: flags.value('replace-pool'),
+    surge: surgeFrom(flags),
     changes: flags.values('change')?.map(parseChange),
   };
+}
+
+function surgeFrom(flags: Flags): number | undefined {
+  const text = flags.value('surge');
+  if (text === undefined) return undefined;
+  if (!flags.has('replace-pool')) throw new InputError('--surge goes with --replace-pool NAME.');
+  if (!/^\d{1,9}$/.test(text)) throw new InputError(`--surge takes a whole number of nodes, 0 or more, not "${text}".`);
+  return Number(text);
 }
 
 function parseChange(text: string): NodeChange {

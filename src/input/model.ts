@@ -20,16 +20,20 @@ import { UndescribedNodes } from './undescribed-nodes';
 import { unseenPods } from './unseen-pods';
 import { Workload } from './workload';
 import { readWorkloads } from './workloads';
+import { Outage } from '../api/report';
 import { PLATFORMS } from '../catalog';
+import { RECOVER_PREFIX, SURVIVE_PREFIX } from '../kube/annotations';
 import { groupBy } from '../kube/collections';
 import { HOSTNAME_LABEL, own } from '../kube/labels';
 import { NamespaceLabels } from '../kube/pod-query';
 import { FeatureGates, Release } from '../kube/releases';
 import { StorageObjects } from '../kube/storage';
-import { PersistentVolume, StorageClass } from '../kube/types';
+import { KubeObject, PersistentVolume, StorageClass } from '../kube/types';
 import { describedKinds } from '../workloads/described-kind';
 import { KindDescription } from '../workloads/kind-description';
 import { readScaleRanges } from '../workloads/scale-ranges';
+
+const SPOT_GOALS = [SURVIVE_PREFIX, RECOVER_PREFIX].map((prefix) => prefix + Outage.SPOT);
 
 export interface ModelOptions {
   readonly partial?: boolean;
@@ -39,6 +43,7 @@ export interface ModelOptions {
   readonly defaultNamespace?: string;
   readonly workloadKinds?: readonly KindDescription[];
   readonly platformPods?: boolean;
+  readonly scenario?: { readonly loseSpot?: boolean };
   /** Leave out those of the platform's pods that are estimates. */
   readonly omitsEstimates?: boolean;
   /** Only constructs know of these: the manifests show no trace of an intent that passed them by. */
@@ -63,6 +68,8 @@ export interface Model extends Release {
   /** Undefined unless some pod asks for devices through Dynamic Resource Allocation. */
   readonly devices?: DeviceModel;
   readonly budgets: readonly Budget[];
+  /** Whether the loss of spot capacity is asked about, so that it matters which new nodes are spot. */
+  readonly mindsSpot: boolean;
   readonly admissionPlugins: ReadonlySet<string>;
   /** By the index of their object. */
   readonly namedPools: ReadonlyMap<number | undefined, readonly NamedPool[]>;
@@ -183,10 +190,16 @@ export function readModel(objects: readonly unknown[], options: ModelOptions): M
     storage,
     devices: devices?.modelFor(workloads),
     budgets,
+    mindsSpot: Boolean(options.scenario?.loseSpot) || inventory.entries.some(({ object }) => hasSpotGoal(object)),
     admissionPlugins: plugins,
     namedPools: groupBy(options.namedPools ?? [], ({ index }) => index),
     remarks,
   };
+}
+
+function hasSpotGoal({ metadata }: KubeObject): boolean {
+  const annotations = metadata?.annotations;
+  return annotations !== undefined && SPOT_GOALS.some((key) => own(annotations, key) !== undefined);
 }
 
 function describeCluster(objects: readonly unknown[], remarks: Remarks): ClusterDescription {

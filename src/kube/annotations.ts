@@ -12,7 +12,7 @@ export const INTENDED_PREFIX = `${ANNOTATION_PREFIX}intended.`;
 export const SEVERITY_PREFIX = `${ANNOTATION_PREFIX}severity.`;
 
 /**
- * Followed by `zone` or `node`. The value is the replicas, as `2` or `50%`, that must keep running through the loss.
+ * Followed by `zone`, `node` or `spot`. The value is the replicas, as `2` or `50%`, that must keep running through the loss.
  */
 export const SURVIVE_PREFIX = `${ANNOTATION_PREFIX}survive.`;
 

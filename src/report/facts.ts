@@ -4,6 +4,7 @@ import { Finding, Severity } from '../api/finding';
 import {
   GoalReport,
   GoalStatus,
+  Outage,
   PlacementReport,
   PoolReport,
   SystemPodReport,
@@ -151,7 +152,7 @@ export function systemPodRows(systemPods: readonly SystemPodReport[]): Rows {
 export const GOAL_WORDS: Record<GoalStatus, string> = { met: 'met', 'by-luck': 'only by luck', missed: 'missed' };
 
 export function describeGoal({ required, afterRescheduling, outage }: GoalReport): string {
-  return `${required} ${afterRescheduling ? 'back after' : 'running through'} the loss of a ${outage}`;
+  return `${required} ${afterRescheduling ? 'back after' : 'running through'} the loss of ${outage === Outage.SPOT ? 'all spot capacity' : `a ${outage}`}`;
 }
 
 /** A sentence that starts with the verdict. */
@@ -179,9 +180,28 @@ export function goalRows(workloads: readonly WorkloadReport[]): Rows {
   };
 }
 
-export function describeScenario({ description, drainCompletes }: ScenarioReport): string {
-  const drain = drainCompletes === undefined ? '' : ` The drain ${drainCompletes ? 'completes' : 'does not complete'}.`;
-  return `${description.replace(/\.$/, '')}.${drain}`;
+export function describeScenario({ description, drainCompletes, replacement }: ScenarioReport): string {
+  const sentences = [`${description.replace(/\.$/, '')}.`];
+  if (replacement) {
+    const { completes, blockedNode, replaced, nodes } = replacement;
+    sentences.push(
+      `The replacement ${completes ? 'finishes' : `is blocked at ${blockedNode}`}, with ${replaced} of ${counted(nodes, 'node')} replaced.`,
+    );
+  } else if (drainCompletes !== undefined) {
+    sentences.push(`The drain ${drainCompletes ? 'completes' : 'does not complete'}.`);
+  }
+  return sentences.join(' ');
+}
+
+/** The workloads that lose replicas while a pool is replaced, those left with the fewest first. */
+export function dipRows({ replacement }: ScenarioReport): Rows {
+  const dips = replacement?.workloads.filter(({ replicas, fewestReplicas }) => fewestReplicas < replicas) ?? [];
+  return {
+    header: ['Workload', 'Fewest running'],
+    rows: dips
+      .sort((left, right) => left.fewestReplicas / left.replicas - right.fewestReplicas / right.replicas)
+      .map(({ workload, replicas, fewestReplicas }) => [workload, `${fewestReplicas} of ${replicas}`]),
+  };
 }
 
 /** Like pods share a row. */

@@ -3,6 +3,7 @@ import {
   describePrices,
   describeScenario,
   describeTaints,
+  dipRows,
   goalRows,
   isAllPlaced,
   nameOf,
@@ -33,6 +34,7 @@ export function formatReport(report: PlacementReport, options: TextOptions = {})
     section(goalRows(report.workloads)),
     scenario &&
       `${paint('bold', `Scenario: ${describeScenario(scenario)}`, options)}\n${section(timelineRows(scenario), Infinity) || 'No pod is touched.'}`,
+    scenario && section(dipRows(scenario)),
     formatFindings(report.findings, options),
     formatStale(report),
     formatSkipped(report),

@@ -3,6 +3,7 @@ import { Analysis } from '../analysis/analysis';
 import { Severity } from '../api/finding';
 import { PodFate } from '../api/scenario-report';
 import { isDaemon } from '../input/workload';
+import { counted, listed } from '../kube/wording';
 import { Budgets } from '../simulation/budgets';
 
 const ADVICE =
@@ -25,8 +26,14 @@ function blockedInScenario({ scenario, model }: Analysis): Observation[] {
   return model.workloads.flatMap((workload) => {
     const own = blocked.filter((event) => event.workload === workload.id);
     if (own.length === 0) return [];
-    const message = `The drain of ${own[0].fromNode} never finishes: ${own.length} of its pods cannot be evicted. ${own[0].note}`;
-    return [{ workload, message, severity: Severity.ERROR, underScenario: true }];
+    const nodes = listed(own.map(({ fromNode }) => fromNode!));
+    const { replacement } = scenario!.report;
+    const headline = replacement?.blockedBy.includes(workload.id)
+      ? `The replacement of pool ${replacement.pool} stops at ${replacement.blockedNode}, with ${replacement.replaced} of ${counted(replacement.nodes, 'node')} done`
+      : `The drain of ${nodes} never finishes`;
+    const message = `${headline}: ${own.length} of its pods cannot be evicted. ${own[0].note}`;
+    const hints = scenario!.finishesWithSurge ? ['With a surge of 1, the replacement finishes.'] : undefined;
+    return [{ workload, message, hints, severity: Severity.ERROR, underScenario: true }];
   });
 }
 

@@ -15,6 +15,11 @@ import { causeOf, notesOf } from '../simulation/diagnosis';
 const NO_RECOVERY =
   'While a zone is down, Karpenter adds no node for pods under hard spread over zones. Make the spread soft, or count only on the replicas that keep running.';
 
+const KEEP_OFF_SPOT =
+  'Keep its pods off spot nodes, or give it hard spread over a label that tells them apart, such as karpenter.sh/capacity-type.';
+
+const ROOM_OFF_SPOT = 'It needs a pool that is not spot, which its pods may use and which has room for them.';
+
 export const outageNotSurvived: Rule = {
   id: 'outage-not-survived',
   check: (analysis) =>
@@ -46,18 +51,22 @@ function givenEvent(
 function observe({ workload, wanted }: Outcome, { report, recovery }: GoalOutcome): Observation[] {
   if (!report || report.status === GoalStatus.MET) return [];
   const { outage, required, afterRescheduling, worstLoss, running, recovered } = report;
-  const goal = `Its goal is to have ${required} of ${counted(wanted, 'replica')} ${afterRescheduling ? 'back after' : 'running through'} the loss of any ${outage}.`;
-  const worst = `If ${outage} ${worstLoss} is lost, ${running} keep${running === 1 ? 's' : ''} running, and ${recovered} run${recovered === 1 ? 's' : ''} after rescheduling.`;
+  const [anyLoss, lost, place] =
+    outage === Outage.SPOT
+      ? ['all spot capacity', 'it', 'on spot nodes']
+      : [`any ${outage}`, `${outage} ${worstLoss}`, `in one ${outage}`];
+  const goal = `Its goal is to have ${required} of ${counted(wanted, 'replica')} ${afterRescheduling ? 'back after' : 'running through'} the loss of ${anyLoss}.`;
+  const worst = `If ${lost} is lost, ${running} keep${running === 1 ? 's' : ''} running, and ${recovered} run${recovered === 1 ? 's' : ''} after rescheduling.`;
   if (report.status === GoalStatus.BY_LUCK) {
     const luck =
       afterRescheduling && recovery!.atWorst < required
         ? 'That holds only if its pods are rescheduled before others.'
-        : `That holds only by luck: no hard constraint stops ${wanted - required + 1} of them from landing in one ${outage}.`;
+        : `That holds only by luck: no hard constraint stops ${wanted - required + 1} of them from landing ${place}.`;
     return [{ workload, message: `${goal} ${worst} ${luck}`, severity: Severity.WARNING }];
   }
   const diagnosis = afterRescheduling ? recovery?.diagnosis : undefined;
   const mayBeCured = diagnosis && recovery?.mayBeCured;
-  const isHeld = afterRescheduling && workload.part.hasStableIdentity;
+  const isHeld = afterRescheduling && outage !== Outage.SPOT && workload.part.hasStableIdentity;
   const sentences = [
     goal,
     worst,
@@ -78,6 +87,7 @@ function observe({ workload, wanted }: Outcome, { report, recovery }: GoalOutcom
 /** Spread that seems to promise the goal, and does not, sends people searching. */
 function hintsOn({ workload, set, wanted }: Outcome, { report }: GoalOutcome, analysis: Analysis): string[] {
   const { outage, required, afterRescheduling, status } = report!;
+  if (outage === Outage.SPOT) return [afterRescheduling ? ROOM_OFF_SPOT : KEEP_OFF_SPOT];
   const spread = workload.spec.topologySpreadConstraints?.find(
     (each) => each.topologyKey === OUTAGE_KEYS[outage] && each.whenUnsatisfiable === 'DoNotSchedule',
   );

@@ -11,6 +11,7 @@ import { addDemands, ResourceNames, ResourceVector } from './resource-vector';
 import { Storage } from './storage';
 import { TemplateCompiler } from './template-compiler';
 import { DeviceModel } from '../input/devices';
+import { HOSTNAME_LABEL, own } from '../kube/labels';
 import { NamespaceLabels } from '../kube/pod-query';
 import { FeatureGates, Release } from '../kube/releases';
 import { StorageObjects } from '../kube/storage';
@@ -74,6 +75,18 @@ export class ClusterState implements Release {
     capacity: Readonly<ResourceVector>,
   ): NodeInfo {
     return new NodeInfo(traits, this.classes.classOf(traits), group, allocatable, capacity);
+  }
+
+  /** A node like this one under another name, which is not in the cluster yet. A hostname that is its pool's stays. */
+  public copyNode(
+    node: NodeInfo,
+    name: string,
+    { taints, unschedulable }: Omit<NodeTraits, 'name' | 'labels'> = node,
+  ): NodeInfo {
+    const { group, allocatable, capacity } = node;
+    const keepsHostname = name === node.name || own(group.recipe?.labels, HOSTNAME_LABEL) !== undefined;
+    const labels = keepsHostname ? node.labels : { ...node.labels, [HOSTNAME_LABEL]: name };
+    return this.makeNode({ name, labels, taints, unschedulable }, group, allocatable, capacity);
   }
 
   public addNode(node: NodeInfo): void {

@@ -29,6 +29,8 @@ export interface NodeRecipe {
   /** Totals of its machines' capacity that it may not exceed. */
   readonly limits: readonly Demand[];
   readonly weight: number;
+  /** Its nodes are spot capacity, whatever their labels. */
+  readonly isSpot: boolean;
   /** Undefined if the input does not say. */
   readonly autoscaler: AutoscalerName | undefined;
   readonly template: GroupTemplate | undefined;

@@ -62,6 +62,7 @@ function recipeOf(pool: PoolDescription, machines: readonly MachineType[], { res
       .filter(([name]) => name !== NODES_LIMIT)
       .map(([name, amount]) => ({ name, amount, resource: resources.numberOf(name) })),
     weight: pool.weight ?? 0,
+    isSpot: pool.spot ?? false,
     autoscaler: autoscalerOf(pool),
     template: pool.groupTemplate,
     minValues: pool.minValues ?? {},

@@ -4,6 +4,7 @@ import { addStandingNodes } from './node-groups';
 import { PodSet } from './pod-set';
 import { Daemon } from '../autoscalers/launcher';
 import { ScaleUp } from '../autoscalers/scale-up';
+import { SPOT_LABELS } from '../catalog';
 import { withDaemonTolerations } from '../input/admission/tolerations';
 import { Model } from '../input/model';
 import { isBoundPod, isDaemon, isOtherTeams, Workload } from '../input/workload';
@@ -49,6 +50,7 @@ export class Simulation {
     );
     const { minor, featureGates, namespaces, storage } = model;
     const specs = specsOf(workloads);
+    if (model.mindsSpot) specs.add(specAskingForSpot());
     this.cluster = new ClusterState({
       minor,
       featureGates,
@@ -220,4 +222,15 @@ function specsOf(workloads: readonly Workload[]): Set<PodSpec> {
     if (!isDaemon(workload)) for (const { spec } of workload.running) specs.add(spec);
   }
   return specs;
+}
+
+/** Pools tell apart only the nodes that some spec does. No pod has this one. */
+function specAskingForSpot(): PodSpec {
+  const nodeSelectorTerms = Object.entries(SPOT_LABELS).map(([key, values]) => ({
+    matchExpressions: [{ key, operator: 'In' as const, values: [...values] }],
+  }));
+  return {
+    containers: [],
+    affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms } } },
+  };
 }

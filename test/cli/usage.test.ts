@@ -38,7 +38,9 @@ test.each([
   ['check x --drain', '--drain needs a value'],
   ['check --drain= x', '--drain needs a value'],
   ['check --drain --explain x', '--drain needs a value'],
-  ['check --drain a --drain b x', '--drain is given twice'],
+  ['check --lose-zone a --lose-zone b x', '--lose-zone is given twice'],
+  ['check --surge 2 x', '--surge goes with --replace-pool'],
+  ['check --replace-pool a --surge 25% x', '--surge takes a whole number'],
   ['check --fail-on-warnings=false x', 'takes no value'],
   ['check --severity unschedulable x', 'takes RULE=error|warning|info'],
   ['check --severity unschedulable=fatal x', 'Use one of: error, warning, info'],
@@ -96,15 +98,18 @@ describe('flags', () => {
       scenarioFrom(
         flagsOf(
           [
-            '--lose-zone a --lose-node b --drain c --change pool=p,zone=z,cordon,add-taint=k=v:NoExecute',
+            '--lose-zone a --lose-node b --drain c --lose-node e --drain f --lose-spot --replace-pool g --surge 0 --change pool=p,zone=z,cordon,add-taint=k=v:NoExecute',
             '--change node=n,remove --change remove-taint=k:NoSchedule,condition=not-ready',
           ].join(' '),
         ),
       ),
     ).toEqual({
       loseZone: 'a',
-      loseNode: 'b',
-      drain: 'c',
+      loseNodes: ['b', 'e'],
+      drainNodes: ['c', 'f'],
+      loseSpot: true,
+      replacePool: 'g',
+      surge: 0,
       changes: [
         { pool: 'p', zone: 'z', cordon: true, addTaint: 'k=v:NoExecute' },
         { node: 'n', remove: true },

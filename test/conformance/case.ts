@@ -39,12 +39,23 @@ export interface Outcome {
   evictions?: string[];
 }
 
+/** How the replacement of a pool went. */
+export interface Replaced {
+  /** The nodes that were replaced. */
+  readonly replaced: number;
+  /** The ids of the workloads that kept the next one from being drained. */
+  readonly blockedBy: string[];
+  /** By workload id, the fewest pods that were ready at any moment. */
+  readonly fewest: Record<string, number>;
+}
+
 /** What a control plane did in one run. */
 export interface Observation {
   readonly workloads: Record<string, Outcome>;
   /** The ids of the bound Pods that were preempted. */
   readonly preempted?: string[];
   readonly drainCompletes?: boolean;
+  readonly replacement?: Replaced;
 }
 
 export interface Recording extends Case {

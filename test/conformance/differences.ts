@@ -1,4 +1,4 @@
-import { describeEviction, isJob, Observation, Outcome, Setup } from './case';
+import { describeEviction, isJob, Observation, Outcome, Replaced, Setup } from './case';
 import { PlacementReport, WorkloadReport } from '../../src/api/report';
 
 /** One question, with the control plane's answer and the engine's. */
@@ -152,7 +152,8 @@ function compareAftermath(real: Observation, report: PlacementReport, start: Pla
     ([id, { startNodes }]) =>
       `${startNodes}` === `${sorted(start.workloads.find((workload) => workload.id === id)?.nodes)}`,
   );
-  const excuse = sameStart ? undefined : 'ties';
+  // A replacement moves pods again and again, and each move may be a tie.
+  const excuse = sameStart && !real.replacement ? undefined : 'ties';
   // No update is tried under a scenario, so nothing shows whether a stall is real.
   const ok = report.findings.every(({ severity, rule }) => severity !== 'error' || rule === 'rollout-stalls');
   const survives = real.drainCompletes !== false && !outcomes.some(([id, outcome]) => fallsShort(id, outcome));
@@ -160,6 +161,13 @@ function compareAftermath(real: Observation, report: PlacementReport, start: Pla
     { what: 'ok after the event', real: survives, ours: ok, excuse: excuse ?? (survives ? undefined : 'warning') },
     { what: 'drainCompletes', real: real.drainCompletes, ours: report.scenario?.drainCompletes, excuse },
   ];
+  if (real.replacement) {
+    const { replaced, blockedBy, workloads = [] } = report.scenario?.replacement ?? {};
+    const fewest = Object.fromEntries(workloads.map(({ workload, fewestReplicas }) => [workload, fewestReplicas]));
+    for (const [what, ours] of Object.entries({ replaced, blockedBy, fewest })) {
+      found.push({ what, real: real.replacement[what as keyof Replaced], ours, excuse });
+    }
+  }
   for (const [id, { evictions }] of outcomes) {
     if (!evictions) continue;
     const evicted = report.scenario?.timeline.filter(

@@ -5,6 +5,7 @@ import { installBinaries, versionOfBinaries } from './control-plane/binaries';
 import { FAMILY_NAMES, familyOf, generate, GROUPS, runsOn } from './families';
 import { recordAll } from './live';
 import { readRecordings, REGRESSIONS, saveRecordings, titleOf } from './recordings';
+import { runSizes } from './sizes';
 import { runSuites } from './suites';
 import { PlacementCheck } from '../../src/engine/placement-check';
 
@@ -21,6 +22,7 @@ const USAGE = `Compares the engine with a real control plane. Exits 1 on a disag
   --save-regressions     add the cases that disagree to recordings/regressions.jsonl
   --replay FILE          compare with recordings, and start no control plane
   --suites               in place of generated cases, run the intents, the fixes and a dump
+  --sizes                in place of the families, run --count witnesses of size
   --show NAME            run one case, such as filters-12, and print it with both answers`;
 
 const FLAGS = {
@@ -35,6 +37,7 @@ const FLAGS = {
   'save-regressions': { type: 'boolean' },
   replay: { type: 'string' },
   suites: { type: 'boolean' },
+  sizes: { type: 'boolean' },
   show: { type: 'string' },
   help: { type: 'boolean' },
 } as const;
@@ -57,6 +60,7 @@ async function main(): Promise<number> {
     }
     return Number(flags[flag]);
   });
+  if (flags.sizes) return runSizes(flags.binaries ?? installBinaries(flags.kubernetes), seed, count);
   const families = flags.families.split(',').flatMap((name) => GROUPS.get(name) ?? name);
   const unknown = families.find((family) => !FAMILY_NAMES.includes(family));
   if (unknown !== undefined) {

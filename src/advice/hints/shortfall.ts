@@ -1,4 +1,4 @@
-import { GoalStatus } from '../../api/report';
+import { GoalStatus, Outage } from '../../api/report';
 import { isDaemon } from '../../input/workload';
 import { sortedBy, sum } from '../../kube/collections';
 import { describeAmount, formatAmount } from '../../kube/quantity';
@@ -31,7 +31,8 @@ export function shortfallOf(problem: WorkloadProblem): string[] {
         : undefined;
     if (!missed) return [];
     const short = missed.required - (missed.afterRescheduling ? missed.recovered : missed.running);
-    return [`It is ${counted(short, 'replica')} short outside ${missed.outage} ${missed.worstLoss}.`];
+    const lost = missed.outage === Outage.SPOT ? 'spot capacity' : `${missed.outage} ${missed.worstLoss}`;
+    return [`It is ${counted(short, 'replica')} short outside ${lost}.`];
   }
   const { set, count, diagnosis } = pending;
   // Room is not what is lacking, and the pool's note says what is.

@@ -3,7 +3,7 @@ import { withReplicas } from './replicas';
 import { intendedSpread, withSettings } from './spread';
 import { Goal } from '../../analysis/annotations';
 import { NodeKind } from '../../analysis/eligibility';
-import { isKarpenters, OUTAGE_KEYS, reachableDomains } from '../../analysis/survival/reach';
+import { DomainOutage, isKarpenters, OUTAGE_KEYS, reachableDomains } from '../../analysis/survival/reach';
 import { GoalStatus, Outage } from '../../api/report';
 import { Workload } from '../../input/workload';
 import { scaled } from '../../kube/percent';
@@ -21,7 +21,8 @@ export function meetGoals(problem: WorkloadProblem): Proposal[] {
   if (problem.finding.rule !== 'outage-not-survived') return [];
   const goals = (problem.outcome?.goals ?? [])
     .filter(({ report }) => report && report.status !== GoalStatus.MET)
-    .map(({ goal }) => goal);
+    .flatMap(({ goal, goal: { outage } }) => (outage === Outage.SPOT ? [] : [{ ...goal, outage }]));
+  if (goals.length === 0) return [];
   const outages = [...new Set(goals.map(({ outage }) => outage))];
   const kinds = problem.analysis.eligibility.of(problem.outcome!.set!);
   const declared = new Set(problem.analysis.model.nodes.map(({ name }) => name));
@@ -44,7 +45,7 @@ export function meetGoals(problem: WorkloadProblem): Proposal[] {
   });
 }
 
-type Domains = Record<Outage, number>;
+type Domains = Record<DomainOutage, number>;
 
 /** A way to have so many domains to spread over. */
 interface Way {
@@ -56,11 +57,11 @@ interface Way {
 /** Pools grow into the domains that `minDomains` asks for: the fewest that take no more replicas than all would. */
 function byMinDomains(
   kinds: readonly NodeKind[],
-  outages: readonly Outage[],
+  outages: readonly DomainOutage[],
   replicasOver: (domains: Domains) => number,
 ): Way[] {
   if (kinds.every(({ members }) => members.length > 0)) return [];
-  const reach = (outage: Outage) => Math.min(reachableDomains(outage, kinds), MAX_REPLICAS);
+  const reach = (outage: DomainOutage) => Math.min(reachableDomains(outage, kinds), MAX_REPLICAS);
   const domains = { [Outage.ZONE]: reach(Outage.ZONE), [Outage.NODE]: reach(Outage.NODE) };
   const replicas = replicasOver(domains);
   if (replicas === Infinity) return [];
@@ -87,10 +88,11 @@ function replicasFor(goal: Goal, { replicas: present, part }: Workload, domains:
 }
 
 /** Tightens the constraints that it has over what these outages take, and adds those that it lacks. */
-function spreading(problem: WorkloadProblem, outages: readonly Outage[], domains?: Domains): Proposal[] {
+function spreading(problem: WorkloadProblem, outages: readonly DomainOutage[], domains?: Domains): Proposal[] {
   const { workload } = problem;
   const constraints = workload.written.topologySpreadConstraints ?? [];
-  const placeOf = (outage: Outage) => constraints.findIndex(({ topologyKey }) => topologyKey === OUTAGE_KEYS[outage]);
+  const placeOf = (outage: DomainOutage) =>
+    constraints.findIndex(({ topologyKey }) => topologyKey === OUTAGE_KEYS[outage]);
   const tightened = outages
     .filter((outage) => placeOf(outage) >= 0)
     .flatMap((outage) => {

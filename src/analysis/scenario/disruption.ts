@@ -24,6 +24,9 @@ export interface Affected {
  */
 export class Disruption {
   public readonly affected = new Map<PodInfo, Affected>();
+  /** Called once each pod is down, before anything takes its place. */
+  public onEviction?: (set: PodSet) => void;
+  private budgets?: Budgets;
   /** The sets that have pods to reschedule. */
   private readonly displaced = new Set<PodSet>();
 
@@ -68,24 +71,64 @@ export class Disruption {
 
   /**
    * Evicts what the budgets allow, waits for the replacements, and goes on until nothing changes. Tells whether the
-   * node is clear.
+   * nodes are clear.
    */
-  public drain(node: NodeInfo): boolean {
-    const budgets = new Budgets(this.simulation);
+  public drain(nodes: readonly NodeInfo[]): boolean {
+    const budgets = (this.budgets ??= new Budgets(this.simulation));
     const evictable = () =>
-      node.pods.filter(
-        (pod) => this.affected.has(pod) && !pod.terminating && !isDaemon(this.simulation.setOf(pod).workload),
-      );
+      nodes
+        .flatMap(({ pods }) => pods)
+        .filter((pod) => this.affected.has(pod) && !pod.terminating && !isDaemon(this.simulation.setOf(pod).workload));
     for (let before = Infinity; evictable().length < before;) {
       before = evictable().length;
       for (const pod of evictable()) {
         const each = this.affected.get(pod)!;
         each.refusal = budgets.refusal(pod);
-        if (!each.refusal) this.evict(each, 0, holdsDeletedPods(node));
+        if (!each.refusal) this.evict(each, 0, holdsDeletedPods(each.node));
       }
       this.reschedule(0);
     }
     return evictable().length === 0;
+  }
+
+  /** Deletes a node that has been drained. A pod that it held while it did not answer can now be replaced. */
+  public remove(node: NodeInfo): void {
+    const pods = [...node.pods];
+    this.simulation.cluster.removeNode(node);
+    for (const pod of pods) {
+      const set = this.simulation.setOf(pod);
+      if (isDaemon(set.workload)) this.affected.delete(pod);
+      else if (set.pods[pod.ordinal] === pod) this.replace(pod);
+    }
+  }
+
+  /** Of a replica that is evicted several times, keeps the first. The timeline then shows where it ends up. */
+  public forgetDetours(): void {
+    const seen = new Set<string>();
+    for (const [pod, { evictedAfter }] of this.affected) {
+      if (evictedAfter === undefined) continue;
+      const replica = `${pod.template.owner} ${pod.ordinal}`;
+      if (seen.has(replica)) this.affected.delete(pod);
+      seen.add(replica);
+    }
+  }
+
+  /** Replacements may preempt, and their victims are replaced in turn. */
+  public reschedule(seconds: number): void {
+    const { preempted } = this.simulation.scheduler;
+    for (let seen = -1; seen < preempted.length;) {
+      seen = preempted.length;
+      const sets = sortedBy(this.displaced, ({ rank }) => [rank]);
+      this.simulation.settle(
+        sortedBy(this.reversed ? sets.reverse() : sets, ({ workload }) => [-(workload.spec.priority ?? 0)]),
+      );
+      for (const set of sets) if (!set.isShort) this.displaced.delete(set);
+      for (const { victim, node, by } of preempted.slice(seen)) {
+        this.affected.set(victim, { pod: victim, node, evictedAfter: seconds, preemptedBy: by });
+        this.onEviction?.(this.simulation.setOf(victim));
+        if (!victim.node) this.replace(victim);
+      }
+    }
   }
 
   private change(node: NodeInfo, { taints, lifts, cordons, health = node.health }: NodeEffect): void {
@@ -117,6 +160,7 @@ export class Disruption {
     each.evictedAfter = seconds;
     if (lingers) cluster.terminate(pod);
     else cluster.unbind(pod);
+    this.onEviction?.(this.simulation.setOf(pod));
     if (!lingers || !this.simulation.setOf(pod).workload.part.hasStableIdentity) this.replace(pod);
   }
 
@@ -125,22 +169,6 @@ export class Disruption {
     if (isBarePod(set.workload) || isDaemon(set.workload)) return;
     set.replace(pod);
     this.displaced.add(set);
-  }
-
-  /** Replacements may preempt, and their victims are replaced in turn. */
-  private reschedule(seconds: number): void {
-    const { preempted } = this.simulation.scheduler;
-    for (let seen = -1; seen < preempted.length;) {
-      seen = preempted.length;
-      const sets = sortedBy(this.displaced, ({ rank }) => [rank]);
-      this.simulation.settle(
-        sortedBy(this.reversed ? sets.reverse() : sets, ({ workload }) => [-(workload.spec.priority ?? 0)]),
-      );
-      for (const { victim, node, by } of preempted.slice(seen)) {
-        this.affected.set(victim, { pod: victim, node, evictedAfter: seconds, preemptedBy: by });
-        if (!victim.node) this.replace(victim);
-      }
-    }
   }
 }
 

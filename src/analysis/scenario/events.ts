@@ -1,4 +1,5 @@
 import { NodeChange, NodeCondition } from '../../api/options';
+import { isMarkedSpot } from '../../catalog';
 import { isTransient } from '../../input/cluster/dump/transient-taints';
 import { InputError } from '../../kube/errors';
 import { parseTaint } from '../../kube/parse-taint';
@@ -55,6 +56,15 @@ export function zoneLoss(zone: string, nodes: readonly NodeInfo[]): NodeEvent {
 
 export function nodeLoss(node: NodeInfo): NodeEvent {
   return { nodes: [node], effect: CONDITION_EFFECTS[NodeCondition.UNREACHABLE] };
+}
+
+export function isSpot({ group, labels }: NodeInfo): boolean {
+  return group.recipe?.isSpot || isMarkedSpot(labels);
+}
+
+/** The cloud deletes the machines, so their Nodes go too, and no pod is held on one. */
+export function spotLoss(nodes: readonly NodeInfo[]): NodeEvent {
+  return { nodes: nodes.filter(isSpot), covers: isSpot, effect: { taints: [], removes: true } };
 }
 
 export function effectOf({ cordon, remove, addTaint, removeTaint, condition }: NodeChange): NodeEffect {

@@ -1,5 +1,6 @@
 import { Disruption } from './disruption';
 import { evicts } from './events';
+import { replacePool } from './replacement';
 import { ResolvedScenario } from './resolve';
 import { timelineOf } from './timeline';
 import { PodFate, ScenarioReport } from '../../api/scenario-report';
@@ -32,6 +33,8 @@ export interface Stranding {
 export interface ScenarioOutcome {
   readonly report: ScenarioReport;
   readonly workloads: ReadonlyMap<Workload, Aftermath>;
+  /** Whether a replacement that is blocked with no surge finishes with one. */
+  readonly finishesWithSurge: boolean;
 }
 
 /**
@@ -39,18 +42,30 @@ export interface ScenarioOutcome {
  * @param look Called while the cluster is as the event leaves it.
  */
 export function playScenario(
-  { events, drained, description }: ResolvedScenario,
+  scenario: ResolvedScenario,
   simulation: Simulation,
   look: (workloads: ScenarioOutcome['workloads']) => void,
 ): ScenarioOutcome {
-  const interruptsRuns = drained !== undefined || events.some(evicts);
+  const { events, drained, replacement: plan, description } = scenario;
+  const drains = drained.length > 0 || plan !== undefined;
+  const interruptsRuns = drains || events.some(evicts);
   const sets = [...simulation.sets.values()];
   const placedBefore = new Map(sets.map((set) => [set, nodesOf(set, simulation).length]));
   const waiting = simulation.movable.filter((set) => set.isShort);
-  return simulation.cluster.journal.tentatively(() => {
+  const { journal } = simulation.cluster;
+  const play = (surge = plan?.surge) => {
     const disruption = new Disruption(simulation);
     disruption.strike(events, waiting);
-    const drainCompletes = drained && disruption.drain(drained);
+    const isDrained = drained.length === 0 || disruption.drain(drained);
+    const replacement = plan && replacePool({ ...plan, surge: surge! }, disruption, simulation);
+    return {
+      disruption,
+      replacement,
+      drainCompletes: drains ? isDrained && replacement?.completes !== false : undefined,
+    };
+  };
+  const outcome = journal.tentatively(() => {
+    const { disruption, replacement, drainCompletes } = play();
     const successors = new Set(
       Array.from(disruption.affected.keys(), (pod) => simulation.setOf(pod).pods[pod.ordinal]),
     );
@@ -70,8 +85,10 @@ export function playScenario(
       ]),
     );
     look(workloads);
-    return { report: { description, timeline, drainCompletes }, workloads };
+    return { report: { description, timeline, drainCompletes, replacement }, workloads };
   });
+  const mayNeedSurge = plan?.surge === 0 && !outcome.report.replacement!.completes;
+  return { ...outcome, finishesWithSurge: mayNeedSurge && journal.tentatively(() => play(1).replacement!.completes) };
 }
 
 function isVisitor({ workload }: PodSet): boolean {

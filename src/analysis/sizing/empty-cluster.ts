@@ -2,7 +2,6 @@ import { SystemPodDescription, systemPodId } from '../../catalog';
 import { Model, withPools } from '../../input/model';
 import { tolerationsOf } from '../../input/platform/system-pods';
 import { isDaemon, Workload } from '../../input/workload';
-import { HOSTNAME_LABEL, own } from '../../kube/labels';
 import { PodSpec } from '../../kube/types';
 import { NodeInfo } from '../../scheduler/node-info';
 import { PodSet } from '../../simulation/pod-set';
@@ -38,7 +37,7 @@ export class EmptyCluster extends Simulation {
 
   /** Adds a node like this one, with its DaemonSets' pods. */
   public add(like: NodeInfo, name: string): NodeInfo {
-    return this.scaleUp.start(copyOf(like, name, this));
+    return this.scaleUp.start(this.cluster.copyNode(like, name));
   }
 
   /** A DaemonSet that is known only from its pods is taken to want every node of the pools that they are on. */
@@ -50,14 +49,6 @@ export class EmptyCluster extends Simulation {
       startOn: (node) => this.cluster.bind(set.newPod(0, 'current', node), node),
     });
   }
-}
-
-/** The same node under another name, outside the cluster. */
-export function copyOf(node: NodeInfo, name: string, { cluster }: Simulation): NodeInfo {
-  const { labels, taints, unschedulable, group, allocatable, capacity } = node;
-  const keepsHostname = name === node.name || own(group.recipe?.labels, HOSTNAME_LABEL) !== undefined;
-  const renamed = keepsHostname ? labels : { ...labels, [HOSTNAME_LABEL]: name };
-  return cluster.makeNode({ name, labels: renamed, taints, unschedulable }, group, allocatable, capacity);
 }
 
 export function isSystemPod({ kind }: Workload): boolean {

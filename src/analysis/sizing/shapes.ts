@@ -1,4 +1,4 @@
-import { copyOf, EmptyCluster } from './empty-cluster';
+import { EmptyCluster } from './empty-cluster';
 import { priceRankOf } from '../../autoscalers/karpenter/price';
 import { nodeFrom, Offer, SAMPLE_NAME } from '../../autoscalers/offers';
 import { groupBy, memo, sortedBy } from '../../kube/collections';
@@ -47,9 +47,7 @@ export class Shapes {
     const offers = groups.flatMap((group) =>
       [...new Set(templates.map((template) => scaleUp.catalog.of(group, template)))].flat(),
     );
-    const copies = formerNodes
-      .filter(({ group }) => !group.recipe)
-      .map((node) => copyOf(node, SAMPLE_NAME, simulation));
+    const copies = formerNodes.filter(({ group }) => !group.recipe).map((node) => cluster.copyNode(node, SAMPLE_NAME));
     const kinds = groupBy(copies, ({ group, zone, classId }) => `${group.name} ${zone} ${classId}`);
     this.all = [
       ...offers.flatMap((offer) => this.largestOf(this.machinesIn(offer)).map((each) => this.shapeIn(offer, each))),

@@ -1,7 +1,9 @@
+import { domainOf } from './reach';
 import { Outage } from '../../api/report';
+import { SPOT_LABELS } from '../../catalog';
 import { Workload } from '../../input/workload';
 import { groupBy, memo } from '../../kube/collections';
-import { REGION_LABEL, ZONE_LABEL } from '../../kube/labels';
+import { own, REGION_LABEL, ZONE_LABEL } from '../../kube/labels';
 import { PodQuery } from '../../kube/pod-query';
 import { Slot, slotsFor, totalOf } from '../../proof/room';
 import { Exclusion, exclusionsOf, isPerNode } from '../../scheduler/exclusions';
@@ -11,7 +13,7 @@ import { NO_DOMAIN, Topology } from '../../scheduler/topology';
 import { Simulation } from '../../simulation/simulation';
 
 /**
- * Whether a workload's hard constraints and the nodes' room let more than `bearable` of its pods into one zone or node.
+ * Whether a workload's hard constraints and the nodes' room let more than `bearable` of its pods into what one outage takes.
  * @param simulation One in which only the immovable pods are placed.
  */
 export function mayConcentrate(workload: Workload, outage: Outage, bearable: number, simulation: Simulation): boolean {
@@ -27,7 +29,9 @@ export function mayConcentrate(workload: Workload, outage: Outage, bearable: num
       ({ group }) => group.members.includes(template) && isOnlySelected(workload, group.queries[0], simulation),
     );
   const contains = (topology: Topology | undefined) =>
-    outage === Outage.NODE || topology?.key === ZONE_LABEL || topology?.key === REGION_LABEL;
+    outage === Outage.SPOT
+      ? own(SPOT_LABELS, topology?.key ?? '')?.length === 1
+      : outage === Outage.NODE || topology?.key === ZONE_LABEL || topology?.key === REGION_LABEL;
   if (spreads.some((rule) => contains(rule.counter.topology) && largestShare(rule, 1, workload.replicas) <= bearable)) {
     return false;
   }
@@ -36,27 +40,27 @@ export function mayConcentrate(workload: Workload, outage: Outage, bearable: num
     (node: NodeInfo) =>
     ({ topology }: Exclusion) =>
       topology?.domainOf(node) !== NO_DOMAIN;
-  const byZone = new Map<string | undefined, Slot[]>();
+  const byDomain = new Map<string, Slot[]>();
   for (const slot of slotsFor(set.newPod(0, 'current'), simulation)) {
     const binding = exclusions.filter(binds(slot.node));
     const holds = binding.length > 0 ? 1 : slot.holds;
     if (outage === Outage.NODE && holds > bearable) return true;
-    if (
-      outage === Outage.NODE ||
-      slot.node.zone === undefined ||
-      (bearable >= 1 && binding.some(({ topology }) => contains(topology)))
-    ) {
-      continue;
-    }
-    const slots = memo(byZone, slot.node.zone, () => []);
+    const domain = outage === Outage.NODE ? undefined : domainOf(slot.node, outage);
+    if (domain === undefined || (bearable >= 1 && binding.some(({ topology }) => contains(topology)))) continue;
+    const slots = memo(byDomain, domain, () => []);
     slots.push({ ...slot, holds });
     if (spreads.length === 0 && !slot.machine && totalOf(slots, simulation) > bearable) return true;
   }
-  return [...byZone].some(
-    ([zone, slots]) =>
+  return [...byDomain].some(
+    ([domain, slots]) =>
       totalOf(slots, simulation) > bearable &&
       spreads.every(
-        (rule) => largestShare(rule, domainsIn(zone, rule, slots, simulation), workload.replicas) > bearable,
+        (rule) =>
+          largestShare(
+            rule,
+            domainsIn((node) => domainOf(node, outage) === domain, rule, slots, simulation),
+            workload.replicas,
+          ) > bearable,
       ),
   );
 }
@@ -65,16 +69,16 @@ function isOnlySelected(workload: Workload, query: PodQuery, { model }: Simulati
   return model.pods.selectedBy(query).every((other) => other === workload);
 }
 
-/** The domains of a constraint that reach into a zone. New nodes may bring any number of new hostnames. */
+/** The domains of a constraint that reach into what is lost. New nodes may bring any number of new hostnames. */
 function domainsIn(
-  zone: string | undefined,
+  isLost: (node: NodeInfo) => boolean,
   { scope, counter: { topology } }: SpreadRule,
   slots: readonly Slot[],
   { cluster }: Simulation,
 ): number {
   if (isPerNode(topology) && slots.some(({ machine }) => machine)) return Infinity;
   const nodes = [
-    ...cluster.nodes.filter((node) => node.zone === zone && scope.includes(node)),
+    ...cluster.nodes.filter((node) => isLost(node) && scope.includes(node)),
     ...slots.map(({ node }) => node),
   ];
   return groupBy(nodes, (node) => topology.domainOf(node)).size;

@@ -1,5 +1,6 @@
 import { mayConcentrate } from './concentration';
 import { Losses, Recovery } from './losses';
+import { domainOf } from './reach';
 import { NodeCondition } from '../../api/options';
 import { GoalReport, GoalStatus, Outage } from '../../api/report';
 import { isBoundPod, isDaemon } from '../../input/workload';
@@ -36,8 +37,9 @@ function checkGoal(goal: Goal, set: PodSet, losses: Losses, prover: Prover): Goa
   const { outage, afterRescheduling } = goal;
   const { workload, wanted } = set;
   const required = scaled(goal.replicas, wanted, Math.ceil);
-  const domains = groupBy(set.running, ({ node }) => (outage === Outage.ZONE ? node!.zone : node!.name));
+  const domains = groupBy(set.running, ({ node }) => domainOf(node!, outage));
   domains.delete(undefined);
+  if (outage === Outage.SPOT && domains.size === 0) domains.set(Outage.SPOT, []);
   if (domains.size === 0) return { goal };
 
   const placed = Math.min(wanted, set.running.length);
@@ -45,7 +47,7 @@ function checkGoal(goal: Goal, set: PodSet, losses: Losses, prover: Prover): Goa
   const tried = heaviestFirst.slice(0, afterRescheduling ? undefined : 1).map(([name, pods]) => ({
     worstLoss: name!,
     running: placed - pods.length,
-    recovery: losses.recovery(set, outage, pods[0].node!),
+    recovery: pods.length > 0 ? losses.recovery(set, outage, pods[0].node!) : { recovered: placed, atWorst: placed },
   }));
   const [{ worstLoss, running, recovery }] = sortedBy(tried, (loss) => [
     loss.recovery.recovered,
@@ -54,7 +56,7 @@ function checkGoal(goal: Goal, set: PodSet, losses: Losses, prover: Prover): Goa
 
   const isPinned = isDaemon(workload) || isBoundPod(workload);
   const mayLoseTooMany = () => !isPinned && mayConcentrate(workload, outage, wanted - required, prover.simulation);
-  const countsOnReplacements = afterRescheduling && isReplacedElsewhere(set);
+  const countsOnReplacements = afterRescheduling && isReplacedElsewhere(set, outage);
   const isLuck = () =>
     countsOnReplacements
       ? tried.some((loss) => loss.recovery.atWorst < required) && mayLoseTooMany()
@@ -76,14 +78,13 @@ function checkGoal(goal: Goal, set: PodSet, losses: Losses, prover: Prover): Goa
  * Whether a pod on a dead node gets a successor that is free to go anywhere, so that it matters little where the pod
  * was.
  */
-function isReplacedElsewhere(set: PodSet): boolean {
+function isReplacedElsewhere(set: PodSet, outage: Outage): boolean {
   const { part, spec } = set.workload;
   const isEvicted =
     secondsUntilEviction(CONDITION_EFFECTS[NodeCondition.UNREACHABLE].taints, spec.tolerations) < Infinity;
   return (
-    isEvicted &&
+    (outage === Outage.SPOT ? !part.claimTemplates?.length : isEvicted && !part.hasStableIdentity) &&
     part.role === 'replicated' &&
-    !part.hasStableIdentity &&
     !spec.volumes?.some(({ persistentVolumeClaim }) => persistentVolumeClaim)
   );
 }

@@ -9,7 +9,7 @@ import { Simulation } from '../../simulation/simulation';
 import { Goal } from '../annotations';
 import { recoversGivenLeeway } from '../scenario';
 import { Disruption } from '../scenario/disruption';
-import { NodeEvent, nodeLoss, zoneLoss } from '../scenario/events';
+import { NodeEvent, nodeLoss, spotLoss, zoneLoss } from '../scenario/events';
 
 /** One workload, once rescheduling after a loss is done. */
 export interface Recovery {
@@ -33,9 +33,10 @@ export class Losses {
     private readonly goals: ReadonlyMap<PodSet, readonly Goal[]>,
   ) {}
 
-  /** After the loss of a node that has some of the set's pods, or of that node's zone. */
+  /** After the loss of a node that has some of the set's pods, of that node's zone, or of all spot capacity. */
   public recovery(set: PodSet, outage: Outage, node: NodeInfo): Recovery {
     const { nodes } = this.simulation.cluster;
+    if (outage === Outage.SPOT) return memo(this.tried, outage, () => this.attempt(spotLoss(nodes), outage)).get(set)!;
     return outage === Outage.ZONE
       ? memo(this.tried, `zone ${node.zone}`, () => this.attempt(zoneLoss(node.zone!, nodes), outage)).get(set)!
       : memo(
@@ -49,7 +50,7 @@ export class Losses {
     const { simulation } = this;
     const hit = new Set(event.nodes.flatMap(({ pods }) => pods.map((pod) => simulation.setOf(pod))));
     const watched = [...hit].filter((set) => this.goals.has(set));
-    const after = <T>(reversed: boolean, look: () => T): T =>
+    const after = <T,>(reversed: boolean, look: () => T): T =>
       simulation.cluster.journal.tentatively(() => {
         new Disruption(simulation, reversed).strike([event]);
         return look();

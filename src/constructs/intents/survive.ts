@@ -11,7 +11,7 @@ import { checkCount, checkKnown, Place, refuse } from '../props';
 /** Props for `Survive` and `HighlyAvailable`. */
 export interface SurviveProps extends IntentProps {
   /**
-   * What may be lost: any one zone, or any one node.
+   * What may be lost: any one zone, any one node, or for `Survive`, all spot capacity.
    * @default Outage.ZONE
    */
   readonly outage?: Outage;
@@ -66,6 +66,12 @@ export class HighlyAvailable extends Intent {
   public constructor(scope: Construct, id: string, props: SurviveProps = {}) {
     super(scope, id, props);
     const goal = goalWish(this, props);
+    if (props.outage === Outage.SPOT) {
+      refuse(
+        this,
+        'the platforms share no label that tells spot nodes apart. Use Survive, with KeepOff or SpreadAcross',
+      );
+    }
     const minDomains = checkMinDomains(this, { minDomains: props.minDomains });
     const ofNode = props.outage === Outage.NODE;
     this._declare({ roles: REPLICATED }, (target) => [

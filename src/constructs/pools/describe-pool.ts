@@ -1,6 +1,6 @@
 import { checkSelector, Declared, defaultSelector, PoolFacts } from './pool';
 import { NodeAutoscaler, NodePoolProps, PoolLimits } from './pool-props';
-import { applyPlatform, findMachineType, PlatformName, PLATFORMS } from '../../catalog';
+import { applyPlatform, findMachineType, isMarkedSpot, PlatformName, PLATFORMS } from '../../catalog';
 import { PoolDescription } from '../../input/cluster/description';
 import { CAPACITY_TYPE_LABEL } from '../../input/cluster/karpenter/node-pool';
 import {
@@ -77,8 +77,10 @@ export function describePool(place: Place, name: string, props: NodePoolProps, c
     weight: props.weight === undefined ? undefined : checkCount(place, 'weight', props.weight, 1, 100),
     ...growthOf(place, props, labels),
   };
+  const marked = cluster.platform ? applyPlatform(cluster.platform, description, declared) : description;
+  const isUnmarkedSpot = props.spot && !props.onDemand && !isMarkedSpot(marked.labels);
   return {
-    description: cluster.platform ? applyPlatform(cluster.platform, description, declared) : description,
+    description: isUnmarkedSpot ? { ...marked, spot: true } : marked,
     machines,
     declared,
   };

@@ -109,6 +109,8 @@ export interface PoolDescription {
   readonly limits?: ResourceList;
   /** Pools of higher weight grow first. */
   readonly weight?: number;
+  /** Its nodes are spot capacity, though no label of theirs says so. */
+  readonly spot?: boolean;
   /** What grows it. Undefined if the input does not say. */
   readonly autoscaler?: AutoscalerName;
   /** It is a cloud's node group. If it names no autoscaler, what Cluster Autoscaler could not do with it is a warning. */

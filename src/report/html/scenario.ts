@@ -6,7 +6,7 @@ import { PodEvent, PodFate, ScenarioReport } from '../../api/scenario-report';
 import { NodeFate, Survey } from '../../engine/survey';
 import { groupBy, sortedBy } from '../../kube/collections';
 import { counted } from '../../kube/wording';
-import { timelineRows } from '../facts';
+import { dipRows, timelineRows } from '../facts';
 
 /** The worst first. */
 const FATES = [PodFate.PENDING, PodFate.LOST, PodFate.BLOCKED, PodFate.MOVES, PodFate.STAYS];
@@ -34,6 +34,7 @@ export function scenarioSection(
     timeline.filter((event) => !isDaemons(event)),
     ({ workload }) => workload,
   );
+  const dips = dipRows(scenario);
   const byId = new Map(workloads.map((workload) => [workload.id, workload]));
   const bars = [...events].flatMap(([id, own]) => (byId.has(id) ? bar(byId.get(id)!, own, links) : []));
   return html`${totals([...events.values()].flat(), timeline.filter(isDaemons))}
@@ -47,6 +48,7 @@ export function scenarioSection(
       }
       ${nodeMap(survey.nodeFates)}
     </div>
+    ${dips.rows.length > 0 && tableOf('Fewest replicas', dips)}
     ${timeline.length > 0 ? tableOf('Timeline', timelineRows({ ...scenario, timeline })) : html`<p>No pod is touched.</p>`}`;
 }
 

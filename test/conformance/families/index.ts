@@ -4,6 +4,7 @@ import { devices } from './devices';
 import { drains, evictions, outages } from './disruptions';
 import { filters, scoring } from './filters';
 import { loaded } from './loaded';
+import { replacements } from './replacements';
 import { daemonsets, ordinals, replicas, together } from './replicas';
 import { rollouts } from './rollouts';
 import { gates, validity } from './validity';
@@ -26,7 +27,7 @@ const PLACEMENT = {
   devices,
 };
 const EVENTS = { rollouts, outages, drains, evictions };
-const FAMILIES: Record<string, Family> = { ...PLACEMENT, ...EVENTS, loaded };
+const FAMILIES: Record<string, Family> = { ...PLACEMENT, ...EVENTS, loaded, replacements };
 
 export const FAMILY_NAMES = Object.keys(FAMILIES);
 

@@ -35,12 +35,12 @@ export async function observe(cluster: LiveCluster, { objects, scenario, roll }:
     Object.fromEntries(workloads.map(idOf).map((id) => [id, outcomeOf(cluster, id, refusals.get(id))]));
   const atRest = outcomes();
   if (scenario) {
-    const { evictions, drainCompletes } = await play(cluster, scenario);
+    const { evictions, drainCompletes, replacement } = await play(cluster, scenario);
     const after = outcomes();
     for (const [id, outcome] of Object.entries(after)) {
       Object.assign(outcome, { startNodes: atRest[id].nodes, evictions: evictions?.get(id) });
     }
-    return { workloads: after, drainCompletes };
+    return { workloads: after, drainCompletes, replacement };
   }
 
   const scheduled = workloads.filter(({ kind }) => kind !== 'DaemonSet').map(idOf);

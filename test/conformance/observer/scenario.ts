@@ -1,17 +1,19 @@
 import { pathOf } from './kinds';
 import { LiveCluster } from './live-cluster';
 import { podKey } from './pods';
-import { forceDelete, OVERTAKEN, setReady } from './stand-ins';
+import { replacePool } from './replacement';
+import { forceDelete, OVERTAKEN, setReady, tryToEvict } from './stand-ins';
 import { NodeChange, NodeCondition, Scenario } from '../../../src/api/options';
 import { ZONE_LABEL } from '../../../src/kube/labels';
 import { parseTaint } from '../../../src/kube/parse-taint';
 import { NodeTaint } from '../../../src/kube/types';
-import { describeEviction, idOf, Manifest } from '../case';
+import { describeEviction, idOf, Manifest, Replaced } from '../case';
 
 export interface Aftermath {
   /** By workload id, where taints alone evict. */
   readonly evictions?: Map<string, string[]>;
   readonly drainCompletes?: boolean;
+  readonly replacement?: Replaced;
 }
 
 const isDown = ({ condition }: NodeChange) =>
@@ -23,8 +25,12 @@ const isDown = ({ condition }: NodeChange) =>
  */
 export async function play(
   cluster: LiveCluster,
-  { loseZone, loseNode, drain, changes = [] }: Scenario,
+  { loseZone, loseNode, drain, changes = [], replacePool: pool, surge = 1 }: Scenario,
 ): Promise<Aftermath> {
+  if (pool !== undefined) {
+    const replacement = await replacePool(cluster, pool, surge);
+    return { replacement, drainCompletes: replacement.blockedBy.length === 0 };
+  }
   if (changes.some((change) => change.pool)) throw new Error('a control plane knows no pools: name nodes or zones');
   const all: NodeChange[] = [...changes];
   if (loseZone) all.push({ zone: loseZone, condition: NodeCondition.UNREACHABLE });
@@ -123,18 +129,7 @@ function taintsAfter(node: Manifest, changes: NodeChange[]): NodeTaint[] {
 /** Retries, as kubectl does, for as long as a round gets any pod out. */
 async function evictAll(cluster: LiveCluster, pods: Manifest[]): Promise<boolean> {
   const refused = [];
-  for (const pod of pods) {
-    const { name, uid } = pod.metadata;
-    const eviction = {
-      apiVersion: 'policy/v1',
-      kind: 'Eviction',
-      metadata: { name },
-      deleteOptions: { preconditions: { uid } },
-    };
-    // 429: a budget allows no disruption now. 500: the pod has two budgets.
-    const { code } = await cluster.api.must('POST', `${pathOf(pod)}/eviction`, eviction, [...OVERTAKEN, 429, 500]);
-    if (code === 429 || code === 500) refused.push(pod);
-  }
+  for (const pod of pods) if (!(await tryToEvict(cluster.api, pod))) refused.push(pod);
   await cluster.settle();
   return refused.length === 0 || (refused.length < pods.length && evictAll(cluster, refused));
 }

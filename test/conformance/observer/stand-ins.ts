@@ -19,6 +19,20 @@ export async function forceDelete(api: Client, object: Manifest): Promise<void> 
   );
 }
 
+/** Tells whether the eviction API let the pod go. */
+export async function tryToEvict(api: Client, pod: Manifest): Promise<boolean> {
+  const { name, uid } = pod.metadata;
+  const eviction = {
+    apiVersion: 'policy/v1',
+    kind: 'Eviction',
+    metadata: { name },
+    deleteOptions: { preconditions: { uid } },
+  };
+  // 429: a budget allows no disruption now. 500: the pod has two budgets.
+  const { code } = await api.must('POST', `${pathOf(pod)}/eviction`, eviction, [...OVERTAKEN, 429, 500]);
+  return code !== 429 && code !== 500;
+}
+
 export async function setReady(api: Client, pod: Manifest, ready: boolean): Promise<void> {
   const conditions = [{ type: 'Ready', status: ready ? 'True' : 'False', lastTransitionTime: '2020-01-01T00:00:00Z' }];
   const patch = { metadata: { uid: pod.metadata.uid }, status: { phase: 'Running', conditions } };

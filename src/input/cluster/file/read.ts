@@ -34,6 +34,7 @@ const POOL_FIELDS = [
   'maxNodes',
   'limits',
   'weight',
+  'spot',
   'autoscaler',
   'groupTemplate',
   'minValues',
@@ -143,6 +144,7 @@ function readPool(pool: Field, clusterZones: readonly string[], index: number): 
     maxNodes: pool.at('maxNodes').optional ? readMaxNodes(pool.at('maxNodes'), minNodes) : limits ? Infinity : minNodes,
     limits,
     weight: pool.at('weight').optional?.count(),
+    spot: pool.at('spot').optional?.boolean(),
     ...readAutoscaler(pool),
     nodeNames,
     undescribed: pool

@@ -43,6 +43,7 @@ function poolEntry(pool: PoolDescription, clusterZones: readonly string[]): obje
     maxNodes: pool.maxNodes === Infinity ? 'unbounded' : (pool.maxNodes ?? 'unknown'),
     limits: unlessEmpty(pool.limits),
     weight: pool.weight,
+    spot: pool.spot,
     autoscaler: pool.autoscaler,
     groupTemplate: pool.groupTemplate,
     minValues: unlessEmpty(pool.minValues),
