@@ -42,6 +42,10 @@ const CLUSTER = sharedSymbol('Cluster');
 /**
  * The nodes that an app is deployed to. At synth it checks that every workload can land on them, and changes no
  * manifest.
+ *
+ * @example
+ * const prod = new Cluster(app, 'prod', { zones: ['eu-west-1a', 'eu-west-1b', 'eu-west-1c'] });
+ * new NodePool(prod, 'general', { machine, minNodes: 3, maxNodes: 9 });
  */
 export class Cluster extends Construct {
   /** Whether this is a `Cluster`, of this copy of the library or another. */
@@ -243,7 +247,7 @@ export class Cluster extends Construct {
         objects,
         { ...options, scenario, explain, baseline, rules: this.rules },
         {
-          phrase: constructPhrasing(poolPaths, (path) => childIdsAt(this, path)),
+          phrase: constructPhrasing(poolPaths),
         },
       ),
     );
@@ -304,12 +308,4 @@ export class Cluster extends Construct {
       pools: this._declaredPools.map((pool) => pool._facts.description),
     });
   }
-}
-
-/** The ids that are taken under the construct of this path. */
-function childIdsAt({ node }: IConstruct, path: string): string[] {
-  const construct = path
-    .split('/')
-    .reduce<IConstruct | undefined>((scope, id) => scope?.node.tryFindChild(id), node.root);
-  return construct?.node.children.map((child) => child.node.id) ?? [];
 }

@@ -46,6 +46,12 @@ const run = (code: string, names: object) => {
   return new Function(...Object.keys(scope), `return ${code}`)(...Object.values(scope));
 };
 
+/** Makes the intent that a fix names, with the props that it lists. */
+function follow(fix: string, web: ApiObject, cluster: Cluster) {
+  const [, intent, props = ''] = /the intent (\w+)(?: \((.*)\))?/.exec(fix)!;
+  return run(`new ${intent}(web, 'Fix', { ${props} })`, { web, cluster });
+}
+
 const plusProps = (props: object) => ({ containers: [{ image: 'web' }], ...props });
 const cores = (count: number) => ({
   image: 'web',
@@ -67,26 +73,26 @@ test("a pool's limits are named by its props", () => {
   expect(fix()).toBe('set limits.cpu: 32 and limits.memory: Size.gibibytes(128) on prod/general');
 });
 
-describe('the call that a fix gives cures the app', () => {
+describe('the code that a fix gives cures the app', () => {
   test.each([
-    ["new RunOn(web, 'Pool', { pools: [cluster.pool('redis')] })", { nodeSelector: { 'node-pool': 'redis' } }],
-    ["new Tolerate(web, 'Taints', { taints: ['dedicated=redis:NoSchedule'] })", { nodeSelector: { disktype: 'ssd' } }],
+    ['the intent RunOn (pools: [cluster.pool("redis")])', { nodeSelector: { 'node-pool': 'redis' } }],
+    ['the intent Tolerate (taints: ["dedicated=redis:NoSchedule"])', { nodeSelector: { disktype: 'ssd' } }],
   ])('add %s', (call, fields) => {
     const { cluster, manifest, errors, fix } = shop();
     const web = manifest(fields);
-    expect(fix()).toBe(`add ${call}`);
-    expect([RunOn, Tolerate]).toContain(run(call, { web, cluster }).constructor);
+    expect(fix()).toBe(`add ${call} to shop/web`);
+    expect([RunOn, Tolerate]).toContain(follow(call, web, cluster).constructor);
     expect(errors()).toEqual([]);
   });
 
   test.each([
-    ["new SpreadAcrossNodes(web, 'SpreadAcrossNodes')", { topologySpreadConstraints: [spread('web', HOSTNAME)] }],
-    ["new SeparateReplicas(web, 'Apart', { soft: true, weight: 100 })", { affinity: apart('web') }],
+    ['the intent SpreadAcrossNodes', { topologySpreadConstraints: [spread('web', HOSTNAME)] }],
+    ['the intent SeparateReplicas (soft: true, weight: 100)', { affinity: apart('web') }],
   ])('replace a constraint with %s', (call, fields) => {
     const [failing, fixed] = [shop(), shop()];
     failing.manifest({ replicas: 6, ...fields });
     expect(failing.fix().split(' with ')[1]).toBe(call);
-    run(call, { web: fixed.manifest({ replicas: 6 }) });
+    follow(call, fixed.manifest({ replicas: 6 }), fixed.cluster);
     expect(fixed.errors()).toEqual([]);
   });
 
@@ -98,7 +104,7 @@ describe('the call that a fix gives cures the app', () => {
       return { ...made, web };
     };
     expect(build(3).fix()).toBe(
-      "add new SpreadAcrossZones(webShop, 'SpreadAcrossZones'), and set replicas: 5 on shop/web-shop",
+      'add the intent SpreadAcrossZones to shop/web-shop, and set replicas: 5 on shop/web-shop',
     );
     const { web, errors } = build(5);
     new SpreadAcrossZones(web, 'SpreadAcrossZones');
@@ -159,18 +165,17 @@ describe('a fix that goes beside an intent', () => {
     new RunOn(web, 'Pool', { pools: [NodePool.fromAttributes({ name: 'redis', ...attributes })] });
     const [{ hints, fix }] = errors();
     expect(hints![0]).toContain(`shop/web/Pool has a handle that no longer matches pool redis: ${cause}`);
-    expect(fix!.description).toBe("replace the handle for pool redis in shop/web/Pool with cluster.pool('redis')");
+    expect(fix!.description).toBe('replace the handle for pool redis in shop/web/Pool with cluster.pool("redis")');
     web.node.tryRemoveChild('Pool');
     new RunOn(web, 'Pool', { pools: [cluster.pool('redis')] });
     expect(cluster.report().findings).toEqual([]);
   });
 
-  test('takes an id that is free', () => {
+  test('adds to it', () => {
     const { cluster, manifest, errors, fix } = shop();
     const web = manifest({ nodeSelector: { disktype: 'ssd' } });
     new Tolerate(web, 'Taints', { taints: ['spot:NoSchedule'] });
-    expect(fix()).toContain("new Tolerate(web, 'Taints2'");
-    run(fix().replace('add ', ''), { web, cluster });
+    follow(fix(), web, cluster);
     expect(errors()).toEqual([]);
   });
 });

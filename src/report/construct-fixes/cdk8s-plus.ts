@@ -1,5 +1,5 @@
+import { sizeCall } from './notation';
 import { securityContextProps } from './security-context';
-import { sizeCall } from './typescript';
 import { Resize, SIDES } from '../../advice/containers';
 import { Gist } from '../../advice/step';
 import { Workload } from '../../input/workload';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { cdk8sPlusProp } from './cdk8s-plus';
-import { intentCall, IntentScope, literal, sizeCall } from './typescript';
+import { intentWith, literal, sizeCall } from './notation';
 import { Gist, PoolSize } from '../../advice/step';
 import { StepPhrasing } from '../../engine/fix-text';
 import { Workload } from '../../input/workload';
@@ -19,12 +19,8 @@ const SPREAD_INTENTS = new Map([
 /**
  * Says a step as the intent or the prop that a construct's author would write.
  * @param poolPaths The construct path of each pool that is declared in code, by its name.
- * @param idsAt The ids that are taken under a construct, which a new intent there cannot have.
  */
-export function constructPhrasing(
-  poolPaths: ReadonlyMap<string, string> = new Map(),
-  idsAt: (constructPath: string) => readonly string[] = () => [],
-): StepPhrasing {
+export function constructPhrasing(poolPaths: ReadonlyMap<string, string> = new Map()): StepPhrasing {
   return ({ gist, workload }, { constructPath }) => {
     if (!gist || constructPath === undefined) return undefined;
     if (gist.type === 'size-pool') {
@@ -32,16 +28,11 @@ export function constructPhrasing(
       return poolPath && `set ${poolProps(gist).join(' and ')} on ${poolPath}`;
     }
     const prop = workload && cdk8sPlusProp(gist, workload);
-    return prop
-      ? `set ${prop} on ${constructPath}`
-      : workload && withIntents(gist, workload, { path: constructPath, takenIds: idsAt(constructPath) });
+    return prop ? `set ${prop} on ${constructPath}` : workload && withIntents(gist, workload, constructPath);
   };
 }
 
-function withIntents(gist: Gist, workload: Workload, scope: IntentScope): string | undefined {
-  const { path } = scope;
-  // An intent that replaces another may have its id.
-  const cleared = { path, takenIds: [] };
+function withIntents(gist: Gist, workload: Workload, path: string): string | undefined {
   switch (gist.type) {
     case 'renew-handle':
       return `replace the handle for pool ${gist.pool} in ${gist.intent} with cluster.pool(${literal(gist.pool)})`;
@@ -54,25 +45,22 @@ function withIntents(gist: Gist, workload: Workload, scope: IntentScope): string
     case 'tolerate':
       // `RunOn` keeps up with the pool's taints, so it is the better call wherever it comes to the same.
       return gist.pool
-        ? `add ${intentCall(scope, 'RunOn', 'Pool', [`pools: [cluster.pool(${literal(gist.pool)})]`])}`
-        : `add ${intentCall(scope, 'Tolerate', 'Taints', [`taints: [${gist.taints.map(formatTaint).map(literal).join(', ')}]`])}`;
+        ? `add ${intentWith('RunOn', [`pools: [cluster.pool(${literal(gist.pool)})]`])} to ${path}`
+        : `add ${intentWith('Tolerate', [`taints: [${gist.taints.map(formatTaint).map(literal).join(', ')}]`])} to ${path}`;
     case 'add-spread':
-      return `add ${gist.constraints.map((constraint) => spreadCall(scope, constraint)).join(' and ')}`;
+      return `add ${gist.constraints.map(spreadIntent).join(' and ')} to ${path}`;
     case 'replace-spread':
-      return `replace its spread over ${gist.constraint.topologyKey} with ${spreadCall(cleared, gist.constraint)}`;
+      return `replace its spread over ${gist.constraint.topologyKey} with ${spreadIntent(gist.constraint)}`;
     case 'soften-affinity':
-      return softening(gist, workload, cleared);
+      return softening(gist, workload);
     default:
       return undefined;
   }
 }
 
-function spreadCall(
-  scope: IntentScope,
-  { topologyKey, maxSkew, minDomains, whenUnsatisfiable }: TopologySpreadConstraint,
-): string {
+function spreadIntent({ topologyKey, maxSkew, minDomains, whenUnsatisfiable }: TopologySpreadConstraint): string {
   const intent = SPREAD_INTENTS.get(topologyKey) ?? 'SpreadAcross';
-  return intentCall(scope, intent, intent, [
+  return intentWith(intent, [
     !SPREAD_INTENTS.has(topologyKey) && `topologyKey: ${literal(topologyKey)}`,
     maxSkew > 1 && `maxSkew: ${maxSkew}`,
     minDomains !== undefined && `minDomains: ${minDomains}`,
@@ -83,15 +71,14 @@ function spreadCall(
 function softening(
   { side, term: { labelSelector, topologyKey }, weight }: Gist & { type: 'soften-affinity' },
   { part }: Workload,
-  scope: IntentScope,
 ): string {
   const soft = `soft: true, weight: ${weight}`;
   if (side === 'podAntiAffinity' && isDeepStrictEqual(labelSelector, selectorOf(part))) {
     const props = [topologyKey !== HOSTNAME_LABEL && `topologyKey: ${literal(topologyKey)}`, soft];
-    return `replace its required anti-affinity with ${intentCall(scope, 'SeparateReplicas', 'Apart', props)}`;
+    return `replace its required anti-affinity with ${intentWith('SeparateReplicas', props)}`;
   }
   const [name, intent] = side === 'podAffinity' ? ['affinity', 'RunNear'] : ['anti-affinity', 'RunApart'];
-  return `replace its required ${name} to ${formatSelector(labelSelector)} with a ${intent} that has { ${soft} }`;
+  return `replace its required ${name} to ${formatSelector(labelSelector)} with ${intentWith(intent, [soft])}`;
 }
 
 function poolProps({ minNodes, maxNodes, limits = new Map() }: PoolSize): string[] {
