@@ -1,6 +1,11 @@
 import { sourceKindOf } from './cluster/sources';
+import { excusing } from './placeholders/excuse';
+import { placeholdersIn } from './placeholders/find';
+import { withoutPlaceholders } from './placeholders/replace';
 import { Remarks } from './remarks';
 import { Decoded, decodeObject, decodeSnapshot } from '../kube/api-server';
+import { kindOf } from '../kube/api-server/kinds';
+import { isStruct } from '../kube/api-server/values';
 import { compareText, groupBy, memo } from '../kube/collections';
 import { DEVICE_GROUP } from '../kube/devices';
 import { KUEUE_GROUP } from '../kube/kueue';
@@ -138,10 +143,11 @@ function entryFor(
   remarks: Remarks,
 ): Entry {
   const { adapter, source } = reading ?? {};
+  const placeholders = !stored && (adapter || isJudged(raw)) ? placeholdersIn(raw) : [];
   const decoded = stored
     ? { object: stored, errors: [], podErrors: [], dropped: [] }
-    : decodeObject(raw, release, adapter?.shape);
-  remarkOn(decoded, index, release, remarks);
+    : decodeObject(withoutPlaceholders(raw, placeholders), release, adapter?.shape);
+  remarkOn(excusing(placeholders, decoded, index, remarks), index, release, remarks);
   const { object, errors, podErrors } = decoded;
   const meant = kindMeant(object.apiVersion ?? '', object.kind ?? '');
   if (meant) {
@@ -163,6 +169,10 @@ function entryFor(
     rejected: errors.length > 0,
     podsRejected: podErrors.length > 0,
   };
+}
+
+function isJudged(raw: unknown): boolean {
+  return isStruct(raw) && (kindOf(raw) !== undefined || sourceKindOf(raw) === 'karpenter');
 }
 
 function usableReading(

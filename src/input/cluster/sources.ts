@@ -14,6 +14,7 @@ import { readTerraform } from './terraform';
 import { TERRAFORM_GROUP, TERRAFORM_KIND } from './terraform/format';
 import { groupKindOf, valueAt } from '../../kube/objects';
 import { KubeObject } from '../../kube/types';
+import { withoutPlaceholders } from '../placeholders/replace';
 
 export interface ClusterProblem {
   /** The index of the object. */
@@ -124,7 +125,9 @@ export function readDeclarations(objects: readonly unknown[], problems: ClusterP
     ...readAll('terraform', readTerraform),
     ...readAll('eksctl', readClusterConfig),
     ...readAll('compute-class', readComputeClass),
-    ...readAll('karpenter', (object, index) => readNodePool(object, index, classes)).map(overlaid),
+    ...readAll('karpenter', ({ value }, index) =>
+      readNodePool(new Field(withoutPlaceholders(value)), index, classes),
+    ).map(overlaid),
     ...readAll('scheduler', readSchedulerConfiguration),
   ];
 }

@@ -1,0 +1,43 @@
+/** Flux and envsubst fill in `${VAR}` just before an object is applied, so a placeholder says nothing of its value. */
+import { Path } from '../../kube/api-server/wording';
+import { MAX_NESTING } from '../files/limits';
+
+export const PLACEHOLDER = /\$\{([A-Za-z_]\w*)[^}]*\}/g;
+
+/** These have no say in placement, and may well hold a shell's own variables. */
+const FREE_TEXT = new Set(
+  'annotations args command env envFrom image lifecycle livenessProbe readinessProbe startupProbe status volumeMounts'.split(
+    ' ',
+  ),
+);
+
+export interface Placeholder {
+  readonly path: Path;
+  readonly text: string;
+}
+
+/** The placeholders in an object's keys and values. */
+export function placeholdersIn(object: unknown): Placeholder[] {
+  const found: Placeholder[] = [];
+  const around: unknown[] = [];
+  const path: Path[number][] = [];
+  const search = (value: unknown): void => {
+    if (hasPlaceholder(value)) found.push({ path: [...path], text: value });
+    // An object that was not read from a file may hold itself.
+    if (typeof value !== 'object' || value === null || around.includes(value) || path.length > MAX_NESTING) return;
+    around.push(value);
+    for (const key in value) {
+      path.push(Array.isArray(value) ? Number(key) : key);
+      if (hasPlaceholder(key)) search(key);
+      else if (!FREE_TEXT.has(key)) search((value as Record<string, unknown>)[key]);
+      path.pop();
+    }
+    around.pop();
+  };
+  search(object);
+  return found;
+}
+
+export function hasPlaceholder(value: unknown): value is string {
+  return typeof value === 'string' && value.includes('${') && value.search(PLACEHOLDER) >= 0;
+}
