@@ -20,9 +20,9 @@ export function loadSides({ operands, flags, output }: Invocation): FileObjects[
   if ([operands, ...sides].filter((paths) => paths.includes('-')).length > 1) {
     throw new InputError('Standard input (-) can be read only once.');
   }
-  const own = sides.map((paths) => loadObjects(paths, output));
+  const own = sides.map((paths) => loadObjects(paths, { flags, output }));
   if (operands.length === 0) return own;
-  const shared = loadObjects(operands, output);
+  const shared = loadObjects(operands, { flags, output });
   const [inBefore, inAfter] = own.map((side) => new Set(filesOf(side).map(realPathOf)));
   const sharedWith = (inSide: Set<string>, inOther: Set<string>) =>
     filesOf(shared).filter((file) => {
@@ -41,6 +41,7 @@ function joined(shared: FileObjects, files: readonly string[], own: FileObjects)
     objects: [...kept.map((index) => shared.objects[index]), ...own.objects],
     origins: [...kept.map((index) => shared.origins[index]), ...own.origins],
     skipped: [],
+    unrendered: [],
     lineOf: (at, field) => (at < kept.length ? shared.lineOf(kept[at], field) : own.lineOf(at - kept.length, field)),
   };
 }

@@ -9,3 +9,8 @@ export function listed(items: Iterable<string>, most = 3): string {
   const shown = all.length > most + 1 ? [...all.slice(0, most), `${all.length - most} more`] : all;
   return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown[shown.length - 1]}` : shown.join('');
 }
+
+/** The text as one word of a shell command. */
+export function shellWord(text: string): string {
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}

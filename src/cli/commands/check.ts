@@ -4,7 +4,7 @@ import { describeCluster, reportOnFiles } from '../../report/from-files';
 import { BASELINE_FLAGS, baselineFrom, updateBaseline } from '../baseline-flags';
 import { CHECK_FLAGS, checkOptionsFrom } from '../check-flags';
 import { Command, ExitCode } from '../command';
-import { loadObjects } from '../load';
+import { LOAD_FLAGS, loadObjects } from '../load';
 import { RULE_FLAGS, rulesFrom } from '../rule-flags';
 import { SCENARIO_FLAGS, scenarioFrom } from '../scenario-flags';
 
@@ -24,6 +24,7 @@ export const command: Command = {
     ...RULE_FLAGS,
     ...SCENARIO_FLAGS,
     ...CHECK_FLAGS,
+    ...LOAD_FLAGS,
   },
   examples: {
     "Check manifests against a cluster's Nodes": 'kubectl get nodes -o yaml | cdk8s-placement check dist/ -',
@@ -45,7 +46,7 @@ export const command: Command = {
       rules: rulesFrom(flags),
       explain: flags.has('explain'),
     };
-    const files = loadObjects(operands, output);
+    const files = loadObjects(operands, { flags, output });
     const { report, texts } = formatCheck(
       (look) =>
         updateBaseline(

@@ -6,6 +6,7 @@ import { formatJson } from '../../report/json';
 import { TextOptions } from '../../report/terminal';
 import { CHECK_FLAGS, checkOptionsFrom } from '../check-flags';
 import { Command, ExitCode } from '../command';
+import { LOAD_FLAGS } from '../load';
 import { RULE_FLAGS, rulesFrom } from '../rule-flags';
 import { SCENARIO_FLAGS, scenarioFrom } from '../scenario-flags';
 import { loadSides, SIDE_FLAGS } from '../sides';
@@ -33,6 +34,7 @@ export const command: Command = {
     ...RULE_FLAGS,
     ...SCENARIO_FLAGS,
     ...CHECK_FLAGS,
+    ...LOAD_FLAGS,
   },
   examples: {
     'What does this pull request do?': 'cdk8s-placement diff --before base/dist/ --after dist/ cluster.yaml',

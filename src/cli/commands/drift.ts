@@ -4,7 +4,7 @@ import { formatDrift } from '../../report/drift';
 import { formatJson } from '../../report/json';
 import { CHECK_FLAGS, checkOptionsFrom } from '../check-flags';
 import { Command, ExitCode } from '../command';
-import { loadObjects } from '../load';
+import { LOAD_FLAGS, loadObjects } from '../load';
 
 export const command: Command = {
   usage: '[flags] PATH...',
@@ -16,6 +16,7 @@ export const command: Command = {
   flags: {
     format: { choices: ['text', 'json'], short: 'o', help: 'What to write to standard output. Default: text' },
     ...Object.fromEntries(Object.entries(CHECK_FLAGS).filter(([name]) => name !== 'severity')),
+    ...LOAD_FLAGS,
   },
   examples: {
     'Has anyone changed the nodes by hand?': 'kubectl get nodes -o yaml | cdk8s-placement drift cluster.yaml -',
@@ -24,7 +25,7 @@ export const command: Command = {
 
   run({ operands, flags, output }) {
     const options = checkOptionsFrom(flags);
-    const files = loadObjects(operands, output);
+    const files = loadObjects(operands, { flags, output });
     // So that a problem is told with its file and line.
     wholeClusterIn(files);
     const report = findDrift(files.objects, options, (stage) => output.progress(stage));

@@ -6,7 +6,7 @@ import { formatJson } from '../../report/json';
 import { findPool, findWorkload } from '../../report/lookup';
 import { CHECK_FLAGS, checkOptionsFrom } from '../check-flags';
 import { Command, ExitCode } from '../command';
-import { loadObjects } from '../load';
+import { LOAD_FLAGS, loadObjects } from '../load';
 
 const POOL_PREFIX = 'pool/';
 
@@ -20,6 +20,7 @@ export const command: Command = {
   flags: {
     format: { choices: ['text', 'json'], short: 'o', help: 'What to write to standard output. Default: text' },
     ...CHECK_FLAGS,
+    ...LOAD_FLAGS,
   },
   examples: {
     'Why is it Pending?': 'cdk8s-placement explain deployment/web dist/ nodes.yaml',
@@ -33,7 +34,7 @@ export const command: Command = {
       );
     }
     const options = checkOptionsFrom(flags);
-    const files = loadObjects(paths, output);
+    const files = loadObjects(paths, { flags, output });
     const { report, explained } = withExplainer((look) =>
       reportOnFiles(files, options, (stage) => output.progress(stage), look),
     );

@@ -8,7 +8,7 @@ import { withDaemonOverhead } from '../../input/platform/daemon-overhead';
 import { InputError } from '../../kube/errors';
 import { counted } from '../../kube/wording';
 import { Command, ExitCode } from '../command';
-import { loadObjects } from '../load';
+import { LOAD_FLAGS, loadObjects } from '../load';
 
 export const command: Command = {
   usage: '[flags] PATH...',
@@ -21,6 +21,7 @@ export const command: Command = {
     output: { value: 'FILE', help: 'The file to write, whole or not at all. Default: standard output' },
     format: { choices: ['yaml', 'json'], short: 'o', help: 'Default: json if FILE ends in .json, else yaml' },
     name: { value: 'NAME', help: "The cluster's name. Default: that in the input, else cluster" },
+    ...LOAD_FLAGS,
   },
   examples: {
     'Describe the cluster that exists':
@@ -30,7 +31,7 @@ export const command: Command = {
   },
 
   run({ operands, flags, output }) {
-    const files = loadObjects(operands, output);
+    const files = loadObjects(operands, { flags, output });
     const cluster = wholeClusterIn(files);
     if (cluster.pools.length === 0) {
       throw new InputError(

@@ -1,12 +1,17 @@
+import { parseBlockYaml } from './block-yaml';
 import { linesDownTo } from './field-lines';
 import { parseJson } from './json';
+import { isKustomization, Kustomizations } from './kustomize';
 import { loadSource } from './load';
 import { Located, looksLikeObject, objectsIn } from './objects';
-import { listFiles, STDIN, STDIN_NAME } from './paths';
+import { Exclusion, InputFile, listFiles, STDIN, STDIN_NAME } from './paths';
 import { Document, fileError, Source } from './source';
+import { UNRENDERED_TEMPLATE } from './syntax-errors';
 import { isFromTerraform, readShown, terraformObjectIn } from './terraform';
+import { describeUnrendered, Unrendered } from './unrendered';
 import { parseYaml } from './yaml';
 import { InputError } from '../../kube/errors';
+import { printable } from '../../kube/printable';
 
 export interface FileOrigin {
   readonly file: string;
@@ -19,6 +24,8 @@ export interface FileObjects {
   readonly origins: FileOrigin[];
   /** YAML and JSON files in folders that hold no Kubernetes object. */
   readonly skipped: string[];
+  /** What folders hold that has to be rendered before it can be read. */
+  readonly unrendered: Unrendered[];
   /**
    * The line of a field, such as `spec.tolerations[0].effect`, of the object at an index; or that of its nearest parent
    * that is written.
@@ -26,40 +33,75 @@ export interface FileObjects {
   lineOf(index: number, field: string): number;
 }
 
+export interface ReadOptions {
+  readonly isExcluded?: Exclusion;
+  readonly onLargeFile?: (file: string) => void;
+}
+
 /** Text of this length takes about a second to parse. */
 const LARGE_FILE_CHARACTERS = 20_000_000;
+
+/** Below this, the full parser is quick enough. */
+const QUICK_YAML_CHARACTERS = 500_000;
 
 /**
  * Reads the Kubernetes objects in files, folders and standard input (`-`). Throws an `InputError` that names the place
  * and the cause.
  */
-export function readObjects(paths: readonly string[], onLargeFile?: (file: string) => void): FileObjects {
-  const files = listFiles(paths).map(({ path, named }) => {
-    const source = loadSource(path);
-    if (source.text.length > LARGE_FILE_CHARACTERS) onLargeFile?.(source.file);
-    return { path, found: objectsOfFile(source, named) };
-  });
-  const located = files.flatMap(({ found }) => found ?? []);
+export function readObjects(paths: readonly string[], options: ReadOptions = {}): FileObjects {
+  const { files, charts } = listFiles(paths, options.isExcluded);
+  const isRecipe = ({ path, named }: InputFile): boolean => !named && isKustomization(path);
+  const kustomizations = new Kustomizations(files.filter(isRecipe).map(({ path }) => path));
+  const readings = files
+    .filter((file) => !isRecipe(file))
+    .map((file) => ({ path: file.path, ...readFile(file, kustomizations, options) }));
+  const located = readings.flatMap(({ objects = [] }) => objects);
+  const unrendered = [
+    ...charts.map((path): Unrendered => ({ path, tool: 'helm', input: path })),
+    ...readings.flatMap(({ path, needs }) => (needs ? { path, ...needs } : [])),
+  ];
   if (located.length === 0) {
-    throw fileError(
+    const { message } = fileError(
       paths.map((path) => (path === STDIN ? STDIN_NAME : path)).join(', '),
       'no Kubernetes objects found. Folders are searched for .yaml, .yml and .json files',
     );
+    throw new InputError([message, ...describeUnrendered(unrendered).map(printable)].join('\n'));
   }
   const origins = located.map(({ source, span }) => ({ file: source.file, line: source.lineAt(span.start) }));
   return {
     objects: located.map(({ object }) => object),
     origins,
-    skipped: files.filter(({ found }) => !found).map(({ path }) => path),
+    skipped: readings.filter(({ objects, needs }) => !objects && !needs).map(({ path }) => path),
+    unrendered,
     lineOf: (index, field) => origins[index].line + linesDownTo(field, located[index]),
   };
+}
+
+/** A file's objects, or the tool that it needs first. With neither, it is no manifest. */
+function readFile(
+  { path, named }: InputFile,
+  kustomizations: Kustomizations,
+  { onLargeFile }: ReadOptions,
+): { objects?: Located[]; needs?: Omit<Unrendered, 'path'> } {
+  const patched = named ? undefined : kustomizations.overlayOfIngredient(path);
+  if (patched) return { needs: { tool: 'kustomize', input: patched } };
+  const source = loadSource(path);
+  if (source.text.length > LARGE_FILE_CHARACTERS) onLargeFile?.(source.file);
+  try {
+    const objects = objectsOfFile(source, named);
+    const completed = !named && objects && kustomizations.overlayThatCompletes(path, objects);
+    return completed ? { needs: { tool: 'kustomize', input: completed } } : { objects };
+  } catch (error) {
+    if (named || !(error instanceof InputError) || !error.message.includes(UNRENDERED_TEMPLATE)) throw error;
+    return { needs: { tool: 'unknown', input: path } };
+  }
 }
 
 /** Undefined for a file in a folder that is something other than a manifest. */
 function objectsOfFile(source: Source, named: boolean): Located[] | undefined {
   let documents: Document[];
   try {
-    documents = parseJson(source) ?? parseYaml(source);
+    documents = parseJson(source) ?? parseLargeYaml(source) ?? parseYaml(source);
   } catch (error) {
     if (error instanceof InputError && !named && !mentionsType(source)) return undefined;
     throw error;
@@ -73,6 +115,10 @@ function objectsOfFile(source: Source, named: boolean): Located[] | undefined {
         [{ object: terraformObjectIn(source, document), source, span: { ...document.span, end: document.span.start } }]
       : objectsIn(source, document),
   );
+}
+
+function parseLargeYaml(source: Source): Document[] | undefined {
+  return source.text.length > QUICK_YAML_CHARACTERS ? parseBlockYaml(source) : undefined;
 }
 
 function mentionsType({ text }: Source): boolean {

@@ -1,11 +1,13 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
 import { fileError } from './source';
 
 export const STDIN = '-';
 export const STDIN_NAME = '<stdin>';
 
 const MANIFEST_NAME = /\.(ya?ml|json)$/i;
+const BARE_KUSTOMIZATION = 'Kustomization';
+const CHART_FILE = 'Chart.yaml';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'no such file or folder',
@@ -20,30 +22,50 @@ export interface InputFile {
   readonly named: boolean;
 }
 
+export interface Listing {
+  readonly files: readonly InputFile[];
+  /** The folders of Helm charts, which are not searched. */
+  readonly charts: readonly string[];
+}
+
+/** Whether to leave out what was found in a folder. `inFolder` is its path from the folder that the user named. */
+export type Exclusion = (path: string, inFolder: string) => boolean;
+
 /** The files that the paths stand for, each once. Folders are searched at any depth, in the order of their names. */
-export function listFiles(paths: readonly string[]): InputFile[] {
+export function listFiles(paths: readonly string[], isExcluded?: Exclusion): Listing {
   const files = new Map<string, InputFile>();
   const folders = new Set<string>();
+  const charts: string[] = [];
 
-  const visit = (path: string, named: boolean): void => {
+  const visit = (path: string, root: string): void => {
+    const named = path === root;
+    if (!named && isExcluded?.(path, relative(root, path))) return;
     const stats = accessing(path, () => statSync(path));
     // A pipe, as from the shell's `<(command)`, has no real path.
     const identity = stats.isFile() || stats.isDirectory() ? realpathSync.native(path) : path;
     if (!stats.isDirectory()) {
-      if (named || (stats.isFile() && MANIFEST_NAME.test(path) && !files.has(identity))) {
-        files.set(identity, { path, named });
-      }
+      const isOfUse = MANIFEST_NAME.test(path) || basename(path) === BARE_KUSTOMIZATION;
+      if (named || (stats.isFile() && isOfUse && !files.has(identity))) files.set(identity, { path, named });
     } else if (!folders.has(identity)) {
       folders.add(identity);
-      for (const name of accessing(path, () => entriesOf(path))) visit(join(path, name), false);
+      const names = accessing(path, () => entriesOf(path));
+      if (isChart(path, names)) charts.push(path);
+      else for (const name of names) visit(join(path, name), root);
     }
   };
 
   for (const path of paths) {
     if (path === STDIN) files.set(STDIN, { path, named: true });
-    else visit(path, true);
+    else visit(path, path);
   }
-  return [...files.values()];
+  return { files: [...files.values()], charts };
+}
+
+/** A chart that only gathers others has no templates. Helm takes no chart without a version. */
+function isChart(folder: string, names: readonly string[]): boolean {
+  if (!names.includes(CHART_FILE)) return false;
+  const file = join(folder, CHART_FILE);
+  return names.includes('templates') || /^version *:/m.test(accessing(file, () => readFileSync(file, 'utf8')));
 }
 
 function entriesOf(folder: string): string[] {

@@ -15,7 +15,7 @@ const DESCRIBE_OUTPUT = /^Name: {2,}\S/;
 const MISTAKES: readonly { pattern: RegExp; cause: string; yamlOnly?: boolean }[] = [
   { pattern: /^(<{7} |={7}$)/m, cause: 'a merge conflict has not been resolved' },
   { pattern: /^```/m, cause: 'this is a Markdown code fence. Remove it' },
-  { pattern: /^ *(- +)?([\w./-]+: +)?\{\{/m, cause: UNRENDERED_TEMPLATE },
+  { pattern: /^ *(- +)?([\w./-]+: +)?\{[{%]/m, cause: UNRENDERED_TEMPLATE },
   { pattern: /^[ \t]*\/[/*]/m, cause: 'neither YAML nor JSON has comments of this form' },
   {
     pattern: /^ *([\w./-]+:|-)?\u00a0/m,

@@ -39,6 +39,12 @@ export class MergeKey {
   }
 }
 
+/** What a scalar with no quotes and no tag stands for, unless it is a merge key. */
+export function plainScalar(text: string): unknown {
+  if (NULL.test(text)) return null;
+  return TRUE.test(text) || (FALSE.test(text) ? false : (numberOf(text) ?? text));
+}
+
 function scalarType(name: string, matches: (text: string) => boolean, construct: (text: string) => unknown): Type {
   return new Type(`tag:yaml.org,2002:${name}`, {
     kind: 'scalar',

@@ -6,7 +6,7 @@ import { explainSyntaxError, UNRENDERED_TEMPLATE } from './syntax-errors';
 import { KUBECTL_SCHEMA, MergeKey } from './yaml-schema';
 
 /** What js-yaml makes of a mapping that is used as a key, as in `{{ .Values.name }}`. */
-const MAPPING_AS_KEY = '[object Object]';
+export const MAPPING_AS_KEY = '[object Object]';
 
 /** Parses text as kubectl would. `json` lets the last of two equal keys win. */
 export function loadYaml(text: string, listener: (event: EventType, state: State) => void): unknown[] {

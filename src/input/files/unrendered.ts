@@ -1,0 +1,32 @@
+import { counted, listed, shellWord } from '../../kube/wording';
+
+/** A chart or a file that only a tool can turn into Kubernetes objects. */
+export interface Unrendered {
+  readonly path: string;
+  readonly tool: keyof typeof TOOLS;
+  /** What to give the tool. */
+  readonly input: string;
+}
+
+const TOOLS = {
+  helm: { noun: 'Helm chart', command: 'helm template' },
+  kustomize: { noun: 'Kustomize source', command: 'kubectl kustomize' },
+  unknown: { noun: 'template', command: undefined },
+};
+
+/** Lines that say what was skipped, and how to check it. */
+export function describeUnrendered(unrendered: readonly Unrendered[]): string[] {
+  return Object.entries(TOOLS).flatMap(([name, { noun, command }]) => {
+    const skipped = unrendered.filter(({ tool }) => tool === name);
+    if (skipped.length === 0) return [];
+    const what = `Skipped ${counted(skipped.length, noun)}: ${listed(skipped.map(({ path }) => path))}.`;
+    if (!command) return [`${what} Render what stands in {{ … }}, and check the output.`];
+    const commands = skipped.map(({ input }) => `  ${command} ${asPath(input)} | cdk8s-placement check - CLUSTER_FILE`);
+    return [`${what} To check what is rendered:`, ...new Set(commands)];
+  });
+}
+
+/** Without its dot, a folder may be taken for a flag, or for a chart in a repository. */
+function asPath(folder: string): string {
+  return shellWord(/^\.{0,2}([/\\]|$)|^[a-z]:/i.test(folder) ? folder : `./${folder}`);
+}

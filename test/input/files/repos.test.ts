@@ -1,0 +1,96 @@
+import { join, relative } from 'node:path';
+import { folder } from './scratch';
+import { readObjects } from '../../../src/input/files';
+import { describeUnrendered } from '../../../src/input/files/unrendered';
+
+const configMap = (name: string) => `apiVersion: v1\nkind: ConfigMap\nmetadata: { name: ${name} }\n`;
+const deployment = (spec: string) => `apiVersion: apps/v1\nkind: Deployment\nmetadata: { name: web }\nspec: ${spec}\n`;
+const PATCH = deployment('{ replicas: 3 }');
+const TEMPLATE = `{{- if .Values.on }}\n${configMap('templated')}{{- end }}\n`;
+const CHART = { 'chart/Chart.yaml': 'apiVersion: v2\nname: c\nversion: 1.0.0\n', 'chart/templates/a.yaml': TEMPLATE };
+
+/** The files that are read of a repo that also has `plain.yaml`, and what is left to which tool. */
+function reading(files: Record<string, string>, ...named: string[]) {
+  const root = folder({ 'plain.yaml': configMap('plain'), ...files });
+  const { origins, unrendered } = readObjects([root, ...named.map((name) => join(root, name))]);
+  return {
+    read: origins.map(({ file }) => relative(root, file)).filter((file) => file !== 'plain.yaml'),
+    left: unrendered.map(({ path, tool, input }) => `${relative(root, path)}: ${tool} ${relative(root, input)}`),
+  };
+}
+
+describe('a Helm chart', () => {
+  test('is skipped whole', () => {
+    const files = { ...CHART, 'chart/crds/a.yaml': configMap('a'), 'chart/charts/b/Chart.yaml': 'version: 1' };
+    expect(reading(files)).toEqual({ read: [], left: ['chart: helm chart'] });
+  });
+
+  test('that is all of the input is an error, with the command', () => {
+    const root = folder(CHART);
+    expect(() => readObjects([root])).toThrow(`helm template ${root}/chart | cdk8s-placement check - CLUSTER_FILE`);
+  });
+
+  test('does not hide a file that is named', () => {
+    expect(() => reading(CHART, 'chart/templates/a.yaml')).toThrow(/a\.yaml:\d: this is a template/);
+  });
+});
+
+describe('Kustomize', () => {
+  test.each([
+    'patches: [{ path: p.yaml, target: { kind: Deployment } }]',
+    'patches: [p.yaml]',
+    'patchesStrategicMerge: [./p.yaml, "kind: Inline"]',
+    'patchesJson6902: [{ path: p.yaml }]',
+    'configMapGenerator: [{ name: a, files: [key=p.yaml] }]',
+    'patches:\n#- path: p.yaml',
+  ])('the file in %j is left to it', (kustomization) => {
+    const files = { 'prod/kustomization.yaml': kustomization, 'prod/p.yaml': PATCH, 'prod/other.yaml': configMap('a') };
+    expect(reading(files)).toEqual({ read: ['prod/other.yaml'], left: ['prod/p.yaml: kustomize prod'] });
+  });
+
+  test("a component's patch is rendered by the overlay that uses it", () => {
+    const files = {
+      'ha/Kustomization': 'kind: Component\ntransformers: [t.yaml]',
+      'ha/t.yaml': 'apiVersion: builtin\nkind: PatchTransformer\npath: ../p.yaml',
+      'p.yaml': PATCH,
+      'prod/kustomization.yml': 'components: [../ha, ../prod]',
+    };
+    expect(reading(files)).toEqual({ read: [], left: ['ha/t.yaml: kustomize prod', 'p.yaml: kustomize prod'] });
+  });
+
+  test('a patch is read if it is named, or is a resource too', () => {
+    const files = { 'a/kustomization.yaml': 'patches: [{ path: p.yaml }]', 'a/p.yaml': configMap('p') };
+    expect(reading(files, 'a/p.yaml').read).toEqual(['a/p.yaml']);
+    expect(reading({ ...files, 'kustomization.yaml': 'resources: [a/p.yaml]' }).read).toEqual(['a/p.yaml']);
+  });
+
+  test.each([
+    ['commonLabels: { app: web }', deployment('{ template: {} }')],
+    ['labels: [{ pairs: { app: web }, includeSelectors: true }]', deployment('{ selector: { matchLabels: {} } }')],
+    ['namespace: shop', 'apiVersion: v1\nkind: Namespace\nmetadata: { name: _ }'],
+    ['patches: [{ patch: inline }]', deployment('{ template: { spec: { containers: [{ name: web }] } } }')],
+  ])('a resource with a gap is skipped only if %j fills it', (filling, resource) => {
+    const base = { 'base/kustomization.yaml': 'resources: [r.yaml]', 'base/r.yaml': resource };
+    expect(reading(base).read).toEqual(['base/r.yaml']);
+    expect(reading({ ...base, 'prod/kustomization.yaml': `resources: [../base]\n${filling}` })).toEqual({
+      read: [],
+      left: ['base/r.yaml: kustomize prod'],
+    });
+  });
+
+  test('a broken resource is refused', () => {
+    const files = { 'kustomization.yaml': 'resources: [r.yaml]', 'r.yaml': 'apiVersion: v1\nkind: [Pod' };
+    expect(() => reading(files)).toThrow(/r\.yaml:2: this is not valid YAML/);
+  });
+});
+
+test.each([TEMPLATE, 'apiVersion: v1\nkind: Pod\nspec:\n  {% for a in b %}\n  - a\n'])(
+  'a template outside a chart is skipped: %j',
+  (template) => expect(reading({ 't.yaml': template })).toEqual({ read: [], left: ['t.yaml: unknown t.yaml'] }),
+);
+
+test("a folder's name is one word of its command", () => {
+  expect(describeUnrendered([{ path: 'p.yaml', tool: 'kustomize', input: "-it's $here" }])[1]).toBe(
+    "  kubectl kustomize './-it'\\''s $here' | cdk8s-placement check - CLUSTER_FILE",
+  );
+});
