@@ -1,5 +1,6 @@
 import { cdk8s, javascript, JsonFile } from 'projen';
 import { enforceLayers } from './projenrc/layers';
+import { addCiWorkflow } from './projenrc/workflow';
 
 const project = new cdk8s.ConstructLibraryCdk8s({
   name: 'cdk8s-placement',
@@ -20,15 +21,18 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   release: false,
   sampleCode: false,
 
-  cdk8sVersion: '2.70.0',
-  constructsVersion: '10.5.0',
+  // The oldest peers are those that cdk8s-plus-28 asks for. `npm run peers` runs the quick start on them.
+  cdk8sVersion: '2.68.11',
+  constructsVersion: '10.3.0',
+  peerDependencyOptions: { pinnedDevDependency: false },
   jsiiVersion: '~5.9.0',
   typescriptVersion: '~5.9.0',
-  peerDeps: ['cdk8s-plus-28@^2.5.6'],
-  bundledDeps: ['js-yaml@^4', 'yalps@^0.6.4'],
+  peerDeps: ['cdk8s-plus-28@^2.0.3'],
+  bundledDeps: ['js-yaml@^4', 'picomatch@^4', 'yalps@^0.6.4'],
   devDeps: [
     '@types/node@^20',
     '@types/js-yaml@^4',
+    '@types/picomatch@^4',
     'tsx@^4',
     'cdk8s-cli@^2.207',
     'cdk8s-plus-33',
@@ -43,6 +47,12 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   ],
   bin: { 'cdk8s-placement': 'bin/cdk8s-placement' },
   publishToPypi: { distName: 'cdk8s-placement', module: 'cdk8s_placement' },
+  publishToGo: { moduleName: 'github.com/cdk8s-placement/cdk8s-placement-go' },
+  publishToMaven: {
+    mavenGroupId: 'io.github.cdk8s-placement',
+    mavenArtifactId: 'cdk8s-placement',
+    javaPackage: 'io.github.cdk8splacement',
+  },
   jestOptions: {
     jestVersion: '^30',
     updateSnapshot: javascript.UpdateSnapshot.NEVER,
@@ -65,6 +75,10 @@ const project = new cdk8s.ConstructLibraryCdk8s({
 project.deps.removeDependency('jsii-rosetta');
 project.addDevDeps('jsii-rosetta@5.9.72');
 
+// projen needs a later constructs than the oldest peer, so the checkout cannot be on the oldest peers, as jsii advises.
+project.addDevDeps('cdk8s@2.70.0', 'constructs@10.5.0', 'cdk8s-plus-28@2.5.6');
+
+project.package.addVersion('1.0.0');
 // SARIF takes each rule's help from the manual.
 project.package.addField('files', ['bin', 'lib', 'schemas', '.jsii', 'API.md', 'docs/rules.md']);
 project.package.addField('exports', {
@@ -75,8 +89,9 @@ project.package.addField('exports', {
 });
 project.package.addField('typesVersions', { '*': { jest: ['lib/integrations/jest/index.d.ts'] } });
 project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
-project.gitignore.addPatterns('examples/**/dist/');
+project.gitignore.addPatterns('examples/**/dist/', 'examples/**/target/');
 
+project.compileTask.reset('jsii --silence-warnings=reserved-word --silence-warnings=missing-dev-dependency');
 project.compileTask.exec('tsx scripts/bundle.ts');
 
 // npm runs this after `npm ci`, before `npm pack`, and when it installs from a git URL.
@@ -91,10 +106,18 @@ project.addTask('baseline', {
   description: 'Record additions to the API. A change that breaks it is refused',
   steps: [{ spawn: 'compile' }, { spawn: 'compat' }, { exec: 'tsx scripts/api-baseline.ts record' }],
 });
-project.addTask('python', {
-  description: 'Generate the Python binding into dist/',
-  exec: 'jsii-pacmak --target python --code-only',
+project.addTask('peers', {
+  description: 'Run the quick start from the tarball, on old and new peers, as an ES module and on the Node LTS',
+  exec: 'tsx test/installed/peers.ts',
+  receiveArgs: true,
 });
+project.addTask('bindings', {
+  description: 'Build the Python, Go and Java packages, and run the quick start on each',
+  exec: 'tsx test/installed/bindings.ts',
+  receiveArgs: true,
+});
+// A Go module that is generated beside the checkout's own peers does not compile.
+project.tasks.tryFind('package:go')!.reset('tsx test/installed/bindings.ts go');
 project.addTask('example', {
   description: 'Run `cdk8s synth` on the quick-start app',
   cwd: 'examples/quick-start',
@@ -146,6 +169,8 @@ for (const folder of ['examples', 'bench', 'scripts']) {
 
 // The quick start is also the README's first screen, and is kept short.
 project.prettier!.addIgnorePattern('examples/quick-start/');
+
+addCiWorkflow(project);
 
 enforceLayers(project.eslint!);
 project.eslint!.addOverride({

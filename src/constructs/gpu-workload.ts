@@ -7,6 +7,9 @@ export interface GpuWorkloadProps extends DeploymentProps, GpuOptions {}
 
 /**
  * A cdk8s-plus Deployment with `UseGpus`. Unless it is given a `strategy`, it can be updated when every GPU is taken.
+ *
+ * @example
+ * new GpuWorkload(chart, 'llm', { pools: [gpuNodes], gpus: 1, replicas: 2, containers: [{ image: 'shop/llm' }] });
  */
 export class GpuWorkload extends Deployment {
   public constructor(scope: Construct, id: string, props: GpuWorkloadProps) {

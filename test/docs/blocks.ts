@@ -4,6 +4,7 @@ import { join } from 'node:path';
 export const ROOT = join(__dirname, '..', '..');
 export const PAGES = [
   'README.md',
+  'CONTRIBUTING.md',
   ...readdirSync(join(ROOT, 'docs'))
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),

@@ -35,7 +35,7 @@ app: node main.js
 validations:
   - package: ${JSON.stringify(PROJECT)}
     class: PlacementValidation
-    version: 0.0.0
+    version: 1.0.0
     properties:
       files: [cluster.yaml]
 `;

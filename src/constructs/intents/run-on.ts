@@ -14,6 +14,9 @@ export interface RunOnProps extends PreferenceProps {
 /**
  * Sends workloads to pools: `tolerations` for exactly their taints, with `nodeSelector` for one pool and node affinity
  * for several.
+ *
+ * @example
+ * new RunOn(workload, 'Pool', { pools: [cluster.pool('general')] });
  */
 export class RunOn extends Intent {
   public constructor(scope: Construct, id: string, props: RunOnProps) {

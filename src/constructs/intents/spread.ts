@@ -57,6 +57,9 @@ export class SpreadAcross extends Intent {
 
 /**
  * Spreads a workload's replicas evenly over zones. It neither hangs an update nor blocks recovery when a zone is lost.
+ *
+ * @example
+ * new SpreadAcrossZones(workload, 'Zones');
  */
 export class SpreadAcrossZones extends SpreadAcross {
   public constructor(scope: Construct, id: string, props: SpreadProps = {}) {
@@ -90,6 +93,9 @@ export interface SeparateReplicasProps extends PreferenceProps {
  * Never puts two replicas on one node, or in one domain of another key: pod anti-affinity.
  *
  * A default update strategy gets `maxSurge: 0`, so that an update finishes with as many replicas as nodes.
+ *
+ * @example
+ * new SeparateReplicas(workload, 'Apart');
  */
 export class SeparateReplicas extends Intent {
   public constructor(scope: Construct, id: string, props: SeparateReplicasProps = {}) {

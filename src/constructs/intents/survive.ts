@@ -45,6 +45,10 @@ export interface SurviveProps extends IntentProps {
 /**
  * Declares a goal that synth checks against every such loss: the annotation `cdk8s-placement/survive.*` or `recover.*`.
  * It moves no pod.
+ *
+ * @example
+ * new SpreadAcrossZones(workload, 'Zones');
+ * new Survive(workload, 'ZoneLoss', { outage: Outage.ZONE, replicas: 2 });
  */
 export class Survive extends Intent {
   public constructor(scope: Construct, id: string, props: SurviveProps = {}) {

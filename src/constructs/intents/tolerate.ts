@@ -28,6 +28,9 @@ export interface TolerateProps extends IntentProps {
 /**
  * Lets workloads onto nodes with these taints, without sending them there: `tolerations`. To send them to a pool, use
  * `RunOn`.
+ *
+ * @example
+ * new Tolerate(workload, 'Spot', { taints: ['spot=true:NoSchedule'] });
  */
 export class Tolerate extends Intent {
   public constructor(scope: Construct, id: string, props: TolerateProps) {

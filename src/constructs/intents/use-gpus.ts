@@ -62,6 +62,9 @@ export interface UseGpusProps extends GpuOptions, IntentProps {
  * On pools with `dra`, a ResourceClaimTemplate and the pod's references to it take the limit's place.
  *
  * A default update strategy gets `maxSurge: 0`, so that an update finishes when every GPU is taken.
+ *
+ * @example
+ * new UseGpus(workload, 'Gpus', { pools: [gpuNodes], gpus: 1 });
  */
 export class UseGpus extends Intent {
   public constructor(scope: Construct, id: string, props: UseGpusProps = {}) {

@@ -14,7 +14,13 @@ export interface DedicatedNodePoolProps extends NodePoolProps {
   readonly effect?: TaintEffect;
 }
 
-/** A pool that is kept for the workloads sent to it, by the taint `dedicated=<name>:NoSchedule`. */
+/**
+ * A pool that is kept for the workloads sent to it, by the taint `dedicated=<name>:NoSchedule`.
+ *
+ * @example
+ * const redisNodes = new DedicatedNodePool(cluster, 'redis', { machine, minNodes: 3 });
+ * new RunOn(workload, 'Pool', { pools: [redisNodes] });
+ */
 export class DedicatedNodePool extends NodePool {
   /** @param scope a `Cluster`, or a construct inside one */
   public constructor(scope: Construct, id: string, props: DedicatedNodePoolProps) {

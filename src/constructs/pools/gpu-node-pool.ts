@@ -41,6 +41,13 @@ export interface GpuNodePoolProps extends NodePoolProps {
 /**
  * A pool of GPU machines, with the taint `nvidia.com/gpu=present:NoSchedule`. For another maker's, the key is its
  * resource.
+ *
+ * @example
+ * new GpuNodePool(cluster, 'a10g', {
+ *   machine: Machine.sized({ cpu: 8, memory: Size.gibibytes(32), gpus: 1 }),
+ *   minNodes: 0,
+ *   maxNodes: 2,
+ * });
  */
 export class GpuNodePool extends NodePool {
   /** @param scope a `Cluster`, or a construct inside one */

@@ -26,7 +26,16 @@ export interface NodePoolAttributes {
   readonly taints?: (Taint | string)[];
 }
 
-/** Like nodes in a cluster. It emits no manifest. */
+/**
+ * Like nodes in a cluster. It emits no manifest.
+ *
+ * @example
+ * new NodePool(cluster, 'large', {
+ *   machine: Machine.sized({ cpu: 16, memory: Size.gibibytes(64) }),
+ *   minNodes: 3,
+ *   maxNodes: 9,
+ * });
+ */
 export class NodePool extends Construct implements INodePool {
   /** A pool for intents to use, which needs no `Cluster` and adds no nodes to one. */
   public static fromAttributes(attributes: NodePoolAttributes): INodePool {

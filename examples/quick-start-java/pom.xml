@@ -1,0 +1,85 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>com.example</groupId>
+  <artifactId>quick-start</artifactId>
+  <version>1.0.0</version>
+
+  <properties>
+    <maven.compiler.release>11</maven.compiler.release>
+    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <exec.mainClass>com.example.Main</exec.mainClass>
+    <exec.cleanupDaemonThreads>false</exec.cleanupDaemonThreads>
+    <checkstyle.config.location>google_checks.xml</checkstyle.config.location>
+    <checkstyle.violationSeverity>warning</checkstyle.violationSeverity>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.github.cdk8s-placement</groupId>
+      <artifactId>cdk8s-placement</artifactId>
+      <version>1.0.0</version>
+    </dependency>
+  </dependencies>
+
+  <!-- jsii's packages ask for version ranges. Without these pins, Maven downloads the POM of every release in them. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.cdk8s</groupId>
+        <artifactId>cdk8s</artifactId>
+        <version>2.70.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.cdk8s</groupId>
+        <artifactId>cdk8s-plus-28</artifactId>
+        <version>2.5.6</version>
+      </dependency>
+      <dependency>
+        <groupId>software.constructs</groupId>
+        <artifactId>constructs</artifactId>
+        <version>10.3.0</version>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.jsii</groupId>
+        <artifactId>jsii-runtime</artifactId>
+        <version>1.140.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jetbrains</groupId>
+        <artifactId>annotations</artifactId>
+        <version>23.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>javax.annotation</groupId>
+        <artifactId>javax.annotation-api</artifactId>
+        <version>1.3.2</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>2.22.4</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <version>3.11.0</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-checkstyle-plugin</artifactId>
+        <version>3.6.0</version>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+      </plugin>
+    </plugins>
+  </build>
+</project>
