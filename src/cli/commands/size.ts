@@ -6,7 +6,7 @@ import { formatSize } from '../../report/size';
 import { TextOptions } from '../../report/terminal';
 import { CHECK_FLAGS, checkOptionsFrom } from '../check-flags';
 import { Command, ExitCode } from '../command';
-import { loadObjects } from '../load';
+import { LOAD_FLAGS, loadObjects } from '../load';
 
 const FORMATS: Record<string, (report: SizeReport, options: TextOptions) => string> = {
   text: formatSize,
@@ -23,6 +23,7 @@ export const command: Command = {
   flags: {
     format: { choices: Object.keys(FORMATS), short: 'o', help: 'What to write to standard output. Default: text' },
     ...Object.fromEntries(Object.entries(CHECK_FLAGS).filter(([name]) => name !== 'severity')),
+    ...LOAD_FLAGS,
   },
   examples: {
     'How many nodes do these apps take?': 'cdk8s-placement size dist/ cluster.yaml',
@@ -31,7 +32,7 @@ export const command: Command = {
 
   run({ operands, flags, output }) {
     const options = checkOptionsFrom(flags);
-    const files = loadObjects(operands, output);
+    const files = loadObjects(operands, { flags, output });
     refuseUncheckable(files);
     const report = runSize(files.objects, options, (stage) => output.progress(stage));
     output.print(FORMATS[flags.value('format') ?? 'text'](report, output));
