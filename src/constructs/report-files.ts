@@ -38,7 +38,7 @@ export function checkForFiles(
   const { report, texts } = formatCheck(
     (look) => cluster._check(renderings, options, (objects, own, hooks) => runCheck(objects, own, { ...hooks, look })),
     files.map(({ format }) => format),
-    { root: process.cwd(), defaultFile: appFile(), unnamedCluster: () => cluster.node.id },
+    { root: process.cwd(), defaultFile: appFile(), clusterName: () => cluster.node.id },
   );
   return {
     report,

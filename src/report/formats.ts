@@ -12,8 +12,7 @@ export const FORMATS = ['text', 'json', 'sarif', 'html'] as const;
 export type Format = (typeof FORMATS)[number];
 
 export interface FormatOptions extends TextOptions, SarifOptions {
-  /** What to call a cluster that the input does not name. */
-  readonly unnamedCluster: () => string;
+  readonly clusterName: () => string;
 }
 
 /** Runs one check, and gives its report in each format. Only a page costs more than the check. */
@@ -27,7 +26,7 @@ export function formatCheck(
     text: () => formatReport(report, options),
     json: () => formatJson(report),
     sarif: () => formatSarif(report, options),
-    html: () => formatHtml(report, { ...survey!, clusterName: survey!.clusterName ?? options.unnamedCluster() }),
+    html: () => formatHtml(report, survey!, options.clusterName()),
   };
   return { report, texts: formats.map((format) => writers[format]()) };
 }

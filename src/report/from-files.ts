@@ -63,10 +63,11 @@ export function lineFinder(files: FileObjects): (finding: Finding) => Finding {
   };
 }
 
-/** `the cluster in nodes.yaml`. */
-export function describeCluster({ objects, origins }: FileObjects): string {
+/** Its name, or else `the cluster in nodes.yaml`. */
+export function nameOfCluster(files: FileObjects): string {
+  const { objects, origins } = files;
   const sources = origins.filter((_, at) => isNode(objects[at]) || sourceKindOf(objects[at]) !== undefined);
-  return `the cluster in ${listed(sources.map(({ file }) => basename(file)))}`;
+  return clusterIn(files).name ?? `the cluster in ${listed(sources.map(({ file }) => basename(file)))}`;
 }
 
 function isNode(object: unknown): boolean {

@@ -1,4 +1,4 @@
-import { describePrices, dollars } from './facts';
+import { describePrices, dollars, Rows } from './facts';
 import { paint, table, TextOptions } from './terminal';
 import { PoolSize, SizeReport, WorkloadSize } from '../api/size-report';
 import { sortedBy, sum } from '../kube/collections';
@@ -11,43 +11,47 @@ const MAX_WORKLOAD_ROWS = 40;
 /** A sizing for a terminal. The pools come last, where they are still on the screen. */
 export function formatSize(report: SizeReport, options: TextOptions = {}): string {
   const { pools, problems, notes } = report;
-  const section = (rows: readonly string[][]): string[] => {
+  const section = (rows: Rows['rows']): string[] => {
     const [heading, ...lines] = table(rows);
     return lines.length > 0 ? [paint('bold', heading, options), ...lines] : [];
   };
-  const scalable = sortedBy(
-    report.workloads.filter(({ moreReplicas, unbounded }) => moreReplicas !== undefined || unbounded),
-    ({ moreReplicas = Infinity }) => [moreReplicas],
-  );
-  const hidden = scalable.length - MAX_WORKLOAD_ROWS;
-  const total = counted(
-    sum(pools, ({ nodesAtRest }) => nodesAtRest),
-    'node',
-  );
+  const { header, rows } = headroomRows(report);
+  const hidden = rows.length - MAX_WORKLOAD_ROWS;
   return [
     [
-      ...section([
-        ['WORKLOAD', 'REPLICAS', "MORE THAT FIT IN TODAY'S BOUNDS"],
-        ...scalable.slice(0, MAX_WORKLOAD_ROWS).map((each) => [each.id, `${each.replicas}`, headroomOf(each)]),
-      ]),
+      ...section([header.map((title) => title.toUpperCase()), ...rows.slice(0, MAX_WORKLOAD_ROWS)]),
       ...(hidden > 0 ? [`and ${hidden} more with as much room or more; --format json has them all`] : []),
     ],
     [...section(poolRows(pools)), describePrices(pools)],
     notes.map(printable),
     problems.map((problem) => paint('red', problem, options)),
-    [
-      report.ok
-        ? paint('green', `Everything fits on ${total} at rest.`, options)
-        : paint(
-            'red',
-            `The sizes are incomplete: ${counted(problems.length, 'problem')}. The rest fits on ${total}.`,
-            options,
-          ),
-    ],
+    [paint(report.ok ? 'green' : 'red', sizeVerdict(report), options)],
   ]
     .map((lines) => lines.filter(Boolean).join('\n'))
     .filter(Boolean)
     .join('\n\n');
+}
+
+export function sizeVerdict({ ok, pools, workloads, problems }: SizeReport): string {
+  const total = counted(
+    sum(pools, ({ nodesAtRest }) => nodesAtRest),
+    'node',
+  );
+  if (!ok) return `The sizes are incomplete: ${counted(problems.length, 'problem')}. The rest fits on ${total}.`;
+  return workloads.length > 0 ? `Everything fits on ${total} at rest.` : 'No workloads were sized.';
+}
+
+/** Those with the least room first. */
+export function headroomRows({ workloads }: SizeReport): Rows {
+  const scalable = workloads.filter(({ moreReplicas, unbounded }) => moreReplicas !== undefined || unbounded);
+  return {
+    header: ['Workload', 'Replicas', "More that fit in today's bounds"],
+    rows: sortedBy(scalable, ({ moreReplicas = Infinity }) => [moreReplicas]).map((each) => [
+      each.id,
+      `${each.replicas}`,
+      headroomOf(each),
+    ]),
+  };
 }
 
 function headroomOf({ moreReplicas, atMost }: WorkloadSize): string {
@@ -67,16 +71,21 @@ function poolRows(pools: readonly PoolSize[]): string[][] {
     'ZONE LOSS': (pool) => figure(pool.nodesThroughZoneLoss, pool.lowerBoundThroughZoneLoss),
     'BOUND BY': bindingOf,
     'COST AT REST': ({ hourlyCost }) => (hourlyCost === undefined ? undefined : `${dollars(hourlyCost)}/h`),
-    MACHINES: ({ machines }) =>
-      Object.entries(machines)
-        .map(([name, count]) => `${count} x ${name}`)
-        .join('; ') || undefined,
+    MACHINES: machinesOf,
   };
   const shown = Object.entries(columns).filter(([, cellOf]) => pools.some((pool) => cellOf(pool) !== undefined));
   return [shown.map(([title]) => title), ...pools.map((pool) => shown.map(([, cellOf]) => cellOf(pool) ?? '-'))];
 }
 
-function bindingOf({ bindingResource: resource, bindingWorkload, nodes }: PoolSize): string | undefined {
+export function machinesOf({ machines }: PoolSize): string | undefined {
+  return (
+    Object.entries(machines)
+      .map(([name, count]) => `${count} x ${name}`)
+      .join('; ') || undefined
+  );
+}
+
+export function bindingOf({ bindingResource: resource, bindingWorkload, nodes }: PoolSize): string | undefined {
   if (bindingWorkload) return `one pod a node of ${bindingWorkload}`;
   const total = (key: 'requested' | 'allocatable') => sum(nodes, (node) => own(node[key], resource!) ?? 0);
   return resource && `${resource} (${Math.round((100 * total('requested')) / total('allocatable'))}%)`;

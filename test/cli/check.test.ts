@@ -100,7 +100,7 @@ test('a finding points at the line of its field, in text and in SARIF', () => {
 });
 
 test('the HTML says why without being asked to explain', () => {
-  expect(check([TOO_BIG], '--format html').stdout).toContain('✕ no room');
+  expect(check([TOO_BIG], '--format html').stdout).toMatch(/<title>[^<]* the cluster in nodes.yaml<.*✕ no room/s);
 });
 
 describe('files as people save them', () => {

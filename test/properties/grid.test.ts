@@ -123,7 +123,7 @@ function contradictionsIn(report: PlacementReport, page: string): string[] {
 function expectTruth(name: string, [objects, options]: Input): number {
   const { report, survey } = withSurvey((look) => runCheck(objects, options, { look }));
   if (report.workloads.length === 0) return 0;
-  expect({ name, faults: contradictionsIn(report, formatHtml(report, survey)) }).toEqual({ name, faults: [] });
+  expect({ name, faults: contradictionsIn(report, formatHtml(report, survey, name)) }).toEqual({ name, faults: [] });
   return report.findings.filter(({ pools }) => pools).length;
 }
 

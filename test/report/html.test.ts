@@ -3,8 +3,10 @@ import { describeInChromium, overflowing, textOf } from './browser';
 import { reportSaying } from './builders';
 import { CheckOptions } from '../../src/api/options';
 import { runCheck } from '../../src/engine/run';
+import { runSize } from '../../src/engine/size';
 import { formatCheck } from '../../src/report/formats';
 import { formatHtml } from '../../src/report/html';
+import { formatSizeHtml } from '../../src/report/html/size';
 import { clusterOf, daemonSet, deployment, job, node, object, recreated, statefulSet, ZONE } from '../support/objects';
 
 const ZONES = ['a', 'b', 'c'];
@@ -27,7 +29,7 @@ function pageOf(objects: unknown[], options: CheckOptions = {}): string {
   const check = formatCheck((look) => runCheck(objects, { origins, ...options }, { look }), ['html'], {
     root: '/',
     defaultFile: '',
-    unnamedCluster: () => 'the cluster in nodes.yaml',
+    clusterName: () => 'test',
   });
   return check.texts[0];
 }
@@ -254,7 +256,6 @@ describeInChromium('the HTML report', (open) => {
     expect(await textOf(page, '#pools')).toMatch(
       /Taints: dedicated=batch:NoSchedule on 2 of 3 nodes.*Cordoned: 1 of 2 nodes/,
     );
-    expect(await page.title()).toBe('Placement report for the cluster in nodes.yaml');
   });
 
   test('cuts nothing off at 390 px', async () => {
@@ -323,6 +324,17 @@ describeInChromium('the HTML report', (open) => {
     expect(await page.locator('#grid .mark[href="#finding-1"]').count()).toBe(40);
   });
 
+  test('draws a sizing, with what is over the bounds of today', async () => {
+    const objects = [TWO_POOLS, deployment('web', { replicas: 3, cpu: '3' })];
+    const page = await open(formatSizeHtml(runSize(objects), '<b>test'));
+    expect(await textOf(page, 'header')).toMatch(/^Pool sizes for <b>test .*Everything fits on 3 nodes at rest/);
+    const general = '.card:has-text("general")';
+    expect(await textOf(page, general)).toContain('Today 3 At rest 3 Through an update 4 1 over');
+    expect(await page.locator(`${general} .column[title$=": 75%"]`).count()).toBe(3);
+    await page.setViewportSize({ width: 390, height: 800 });
+    expect(await overflowing(page)).toEqual([]);
+  });
+
   test('works by keyboard, and the grid is one stop for Tab', async () => {
     const page = await open(pageOf([...fleet(3, 4), recreated('big', { cpu: '9' })]));
     const press = async (...keys: string[]) => {
@@ -363,13 +375,16 @@ describeInChromium('the HTML report', (open) => {
     const [{ id }] = report.workloads;
     const verdicts = [{ nodes: [text], obstacle: text, filters: [{ filter: text, passed: false, reason: text }] }];
     const page = await open(
-      formatHtml(report, {
-        clusterName: text,
-        cells: new Map([[id, [{ nodes: [text], isShort: true, verdicts }]]]),
-        tenants: new Map([[text, [{ workload: id, tolerations: [{ key: text }] }]]]),
-        daemons: new Set(),
-        nodeFates: [{ name: text, pool: text, zone: text, fate: 'down' }],
-      }),
+      formatHtml(
+        report,
+        {
+          cells: new Map([[id, [{ nodes: [text], isShort: true, verdicts }]]]),
+          tenants: new Map([[text, [{ workload: id, tolerations: [{ key: text }] }]]]),
+          daemons: new Set(),
+          nodeFates: [{ name: text, pool: text, zone: text, fate: 'down' }],
+        },
+        text,
+      ),
     );
     await page.click('#grid button');
     expect(await page.locator('img').count()).toBe(0);

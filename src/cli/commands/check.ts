@@ -1,6 +1,6 @@
 import { Severity } from '../../api/finding';
 import { Format, formatCheck, FORMATS } from '../../report/formats';
-import { describeCluster, reportOnFiles } from '../../report/from-files';
+import { nameOfCluster, reportOnFiles } from '../../report/from-files';
 import { BASELINE_FLAGS, baselineFrom, updateBaseline } from '../baseline-flags';
 import { CHECK_FLAGS, checkOptionsFrom } from '../check-flags';
 import { Command, ExitCode } from '../command';
@@ -59,7 +59,7 @@ export const command: Command = {
         color: output.color,
         root: process.cwd(),
         defaultFile: files.origins[0]?.file,
-        unnamedCluster: () => describeCluster(files),
+        clusterName: () => nameOfCluster(files),
       },
     );
     output.print(texts[0]);

@@ -1,6 +1,8 @@
 import { SizeReport } from '../../api/size-report';
 import { runSize } from '../../engine/size';
-import { refuseUncheckable } from '../../report/from-files';
+import { FileObjects } from '../../input/files';
+import { nameOfCluster, refuseUncheckable } from '../../report/from-files';
+import { formatSizeHtml } from '../../report/html/size';
 import { formatJson } from '../../report/json';
 import { formatSize } from '../../report/size';
 import { TextOptions } from '../../report/terminal';
@@ -8,9 +10,10 @@ import { CHECK_FLAGS, checkOptionsFrom } from '../check-flags';
 import { Command, ExitCode } from '../command';
 import { LOAD_FLAGS, loadObjects } from '../load';
 
-const FORMATS: Record<string, (report: SizeReport, options: TextOptions) => string> = {
+const FORMATS: Record<string, (report: SizeReport, options: TextOptions, files: FileObjects) => string> = {
   text: formatSize,
   json: formatJson,
+  html: (report, _, files) => formatSizeHtml(report, nameOfCluster(files)),
 };
 
 export const command: Command = {
@@ -35,7 +38,7 @@ export const command: Command = {
     const files = loadObjects(operands, { flags, output });
     refuseUncheckable(files);
     const report = runSize(files.objects, options, (stage) => output.progress(stage));
-    output.print(FORMATS[flags.value('format') ?? 'text'](report, output));
+    output.print(FORMATS[flags.value('format') ?? 'text'](report, output, files));
     if (report.workloads.length === 0) output.note('The input holds no workloads, so no pool needs a node.');
     return report.ok ? ExitCode.OK : ExitCode.FAILED;
   },

@@ -7,11 +7,11 @@ import { groupBy, memo, sortedBy } from '../../kube/collections';
 import { formatTaint, tolerates } from '../../kube/taints';
 import { NodeTaint, Toleration } from '../../kube/types';
 import { NodeGroup } from '../../scheduler/node-group';
+import { NodeInfo } from '../../scheduler/node-info';
 import { Simulation } from '../../simulation/simulation';
 
 /** What the HTML report shows beyond a `PlacementReport`. */
 export interface Survey {
-  readonly clusterName?: string;
   /** By workload id, a cell for each pool, in the state that the report describes. */
   readonly cells: ReadonlyMap<string, readonly Cell[]>;
   /** By pool, who may land there at rest. */
@@ -34,12 +34,12 @@ export interface NodeFate {
   readonly name: string;
   readonly pool: string;
   readonly zone?: string;
-  readonly fate: 'up' | 'changed' | 'down' | 'added';
+  readonly fate: 'up' | 'changed' | 'down' | 'removed' | 'added';
 }
 
 /** Runs a check, and surveys the cluster that it finds. */
 export function withSurvey(check: (look: Look) => PlacementReport): { report: PlacementReport; survey: Survey } {
-  let seen!: { scene: Scene; cells: Survey['cells']; nodes?: Map<string, NodeState> };
+  let seen!: { scene: Scene; cells: Survey['cells']; nodes?: NodeStates };
   const report = check((scene) => {
     seen = { scene, cells: cellsOf(scene), nodes: scene.aftermaths && nodeStates(scene.simulation) };
   });
@@ -49,7 +49,6 @@ export function withSurvey(check: (look: Look) => PlacementReport): { report: Pl
   return {
     report,
     survey: {
-      clusterName: model.cluster.name,
       cells,
       tenants: tenantsOf(scene, report),
       daemons: new Set(model.workloads.filter(isDaemon).map(({ id }) => id)),
@@ -78,38 +77,26 @@ function taintsIn({ recipe, nodes }: NodeGroup): NodeTaint[] {
   return Array.from(groupBy(all, formatTaint).values(), ([first]) => first);
 }
 
-interface NodeState extends Omit<NodeFate, 'fate'> {
-  readonly isReady: boolean;
-  /** Its cordon and taints, to compare. */
-  readonly marks: string;
-}
+/** A node that replaces another may have its name, so they go by identity. */
+type NodeStates = ReadonlyMap<NodeInfo, { readonly isReady: boolean; readonly cordonAndTaints: string }>;
 
-function nodeStates({ cluster }: Simulation): Map<string, NodeState> {
+function nodeStates({ cluster }: Simulation): NodeStates {
   return new Map(
-    cluster.nodes.map(({ name, group, zone, health, unschedulable, taints }) => [
-      name,
-      {
-        name,
-        pool: group.name,
-        zone,
-        isReady: health === 'ready',
-        marks: [unschedulable, taints.map(formatTaint)].join(),
-      },
+    cluster.nodes.map((node) => [
+      node,
+      { isReady: node.health === 'ready', cordonAndTaints: [node.unschedulable, node.taints.map(formatTaint)].join() },
     ]),
   );
 }
 
-function fatesOf(before: ReadonlyMap<string, NodeState>, after: ReadonlyMap<string, NodeState>): NodeFate[] {
-  const fateOf = (was?: NodeState, is?: NodeState): NodeFate['fate'] => {
-    if (!is?.isReady) return 'down';
+function fatesOf(before: NodeStates, after: NodeStates): NodeFate[] {
+  const fateOf = (node: NodeInfo): NodeFate['fate'] => {
+    const [was, is] = [before.get(node), after.get(node)];
+    if (!is) return 'removed';
+    if (!is.isReady) return 'down';
     if (!was) return 'added';
-    return was.marks === is.marks ? 'up' : 'changed';
+    return was.cordonAndTaints === is.cordonAndTaints ? 'up' : 'changed';
   };
-  const fates = Array.from(new Map([...before, ...after]).values(), ({ name, pool, zone }) => ({
-    name,
-    pool,
-    zone,
-    fate: fateOf(before.get(name), after.get(name)),
-  }));
-  return sortedBy(fates, ({ pool, zone = '' }) => [pool, zone]);
+  const nodes = sortedBy(new Set([...before.keys(), ...after.keys()]), ({ group }) => [group.name]);
+  return nodes.map((node) => ({ name: node.name, pool: node.group.name, zone: node.zone, fate: fateOf(node) }));
 }

@@ -13,7 +13,7 @@ import { describeScenario, goalRows, isAllPlaced, verdict } from '../facts';
 import { formatSkipped, formatStale } from '../text';
 
 /** The page of a check. Under a scenario, each section says whether it shows the cluster before or after. */
-export function formatHtml(report: PlacementReport, survey: Survey): string {
+export function formatHtml(report: PlacementReport, survey: Survey, clusterName: string): string {
   const { scenario, workloads } = report;
   const links = new Links(report);
   const stale = formatStale(report);
@@ -47,7 +47,7 @@ export function formatHtml(report: PlacementReport, survey: Survey): string {
   ];
   return formatPage({
     title: 'Placement report',
-    clusterName: survey.clusterName,
+    clusterName,
     summary: summaryOf(report),
     sections: sections.filter((section) => !!section),
     script: workloads.length > 0 ? SCRIPT : undefined,

@@ -12,7 +12,7 @@ export interface Section {
 
 export interface Page {
   readonly title: string;
-  readonly clusterName?: string;
+  readonly clusterName: string;
   /** What stands under the title. */
   readonly summary: Markup;
   readonly sections: readonly Section[];
@@ -29,12 +29,12 @@ export function formatPage({ title, clusterName, summary, sections, script }: Pa
         http-equiv="Content-Security-Policy"
         content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
       />
-      <title>${title}${clusterName && ` for ${clusterName}`}</title>
+      <title>${title} for ${clusterName}</title>
       <style>
         ${new Markup(STYLE)}
       </style>
       <header>
-        <h1>${title} ${clusterName && html`<span class="muted">for</span> ${clusterName}`}</h1>
+        <h1>${title} <span class="muted">for</span> ${clusterName}</h1>
         <nav>${sections.map((section) => html`<a href="#${section.id}">${section.title}</a>`)}</nav>
         ${summary}
       </header>

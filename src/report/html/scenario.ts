@@ -12,7 +12,8 @@ import { dipRows, timelineRows } from '../facts';
 const FATES = [PodFate.PENDING, PodFate.LOST, PodFate.BLOCKED, PodFate.MOVES, PodFate.STAYS];
 const STRANDED = [PodFate.PENDING, PodFate.LOST];
 const NODE_FATES: Record<NodeFate['fate'], string> = {
-  down: 'down or removed',
+  down: 'down',
+  removed: 'removed',
   changed: 'cordoned or tainted',
   added: 'added',
   up: 'untouched',

@@ -95,10 +95,17 @@ figcaption { margin-bottom: .35rem; }
 .added { --shade: var(--link); }
 .changed { --shade: var(--warn); }
 .down { --shade: var(--bad); }
+.removed { --shade: none; }
+.square.removed { border: 1px dashed var(--muted); color: var(--muted); }
+.none { --shade: none; }
 .square.down:empty::after { content: '✕'; display: block; margin: 0 -.2em; }
 .bar-row { display: grid; grid-template-columns: minmax(0, 3fr) minmax(0, 2fr) 8rem; align-items: center; gap: .6rem; margin: .2rem 0; }
 .bar { display: flex; gap: 2px; }
-.bar i { padding: .1rem .2rem; border-radius: 3px; white-space: nowrap; }
+.bar i { padding: .1rem 0; border-radius: 3px; white-space: nowrap; }
+.sizes .bar-row { grid-template-columns: 12rem minmax(0, 1fr) 8rem; }
+.sizes .bar i { height: .9rem; }
+.zones { display: flex; flex-wrap: wrap; gap: 0 1.5rem; }
+.column { display: inline-block; width: .8rem; height: 3rem; margin-right: 3px; border: 1px solid var(--neutral); border-radius: 3px; background: linear-gradient(to top, var(--link) var(--full), transparent var(--full)); }
 
 dialog { width: min(60rem, 94vw); max-width: 94vw; border: 1px solid var(--line); border-radius: 8px; background: var(--panel); color: inherit; }
 dialog::backdrop { background: #0008; }
@@ -110,7 +117,7 @@ h4 { margin: .75rem 0 0; }
   body { padding-inline: .75rem; }
   dl { display: block; }
   dd { margin: 0 0 .3rem .75rem; }
-  .bar-row { grid-template-columns: minmax(0, 1fr) 8rem; gap: 0 .6rem; }
+  .bar-row, .sizes .bar-row { grid-template-columns: minmax(0, 1fr) 8rem; gap: 0 .6rem; }
   .bar-row > :first-child { grid-column: 1 / -1; }
 }
 `;
