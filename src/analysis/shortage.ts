@@ -1,4 +1,6 @@
+import { Model } from '../input/model';
 import { isBoundPod, isDaemon, isOtherTeams } from '../input/workload';
+import { memo } from '../kube/collections';
 import { Proof } from '../proof/prover';
 import { PodInfo } from '../scheduler/pod-info';
 import { diagnose, Diagnosis } from '../simulation/diagnosis';
@@ -48,13 +50,25 @@ export function shortSets(simulation: Simulation): PodSet[] {
   });
 }
 
+const leeways = new WeakMap<Model, boolean>();
+
+/** Whether a snapshot's allowances bear on anything: a pool has no known maximum, or another team has pods. */
+export function hasLeeway(model: Model): boolean {
+  const { partial, cluster, workloads } = model;
+  return memo(
+    leeways,
+    model,
+    () => partial && (cluster.pools.some(({ maxNodes }) => maxNodes === undefined) || workloads.some(isOtherTeams)),
+  );
+}
+
 /**
  * Whether a snapshot's allowances bear on a pod: it could use a pool of unknown maximum, or a node with other teams'
  * pods.
  */
 export function isDownToSnapshot(pod: PodInfo, simulation: Simulation): boolean {
   const { cluster, model, scaleUp } = simulation;
-  if (!model.partial) return false;
+  if (!hasLeeway(model)) return false;
   const { nodeTest } = cluster.rulesOf(pod.template);
   const isOthers = (other: PodInfo) => isOtherTeams(simulation.setOf(other).workload);
   const mightGrow = () =>

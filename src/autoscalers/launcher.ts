@@ -67,8 +67,19 @@ export class Launcher {
     return this.closures.some((closes) => closes(sample, template));
   }
 
-  public isWithinLimits({ group }: Offer, machine: MachineType): boolean {
-    return group.spareNodes(machine, this.growsWhenUnknown) > 0;
+    public isWithinLimits({ group }: Offer, machine: MachineType): boolean {
+    return this.withinLimits(group, [machine]).length > 0;
+  }
+
+  /** Those of which the pool may add one more. */
+  public withinLimits(group: NodeGroup, machines: readonly MachineType[]): readonly MachineType[] {
+    return group.recipe!.limits.reduce(
+      (allowed, { resource }) => {
+        const headroom = Math.max(0, group.headroom(resource));
+        return allowed.filter(({ capacity }) => (capacity[resource] ?? 0) <= headroom);
+      },
+      this.mayGrow(group) ? machines : [],
+    );
   }
 
   /** What the DaemonSets' pods take of such a node. */

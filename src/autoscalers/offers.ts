@@ -10,7 +10,6 @@ import { NodeClasses, nodeRequirements } from '../scheduler/node-classes';
 import { MachineType, NodeGroup, NodeRecipe, sizeOf } from '../scheduler/node-group';
 import { NodeInfo } from '../scheduler/node-info';
 import { PodTemplate } from '../scheduler/pod-info';
-import { timesFitting } from '../scheduler/resource-vector';
 import { nodePreferences } from '../scheduler/scores/node-affinity';
 
 /** A kind of node that a pool could add. */
@@ -49,14 +48,6 @@ export function nodeFrom(
     unschedulable: false,
   };
   return cluster.makeNode(traits, group, machine.allocatable, machine.capacity);
-}
-
-/** The machine that holds most of such pods, and of those the largest. */
-export function roomiestIn({ machines }: Offer, { demands }: PodTemplate): MachineType {
-  const counts = machines.map(({ allocatable }) => timesFitting(allocatable, demands));
-  const most = Math.max(...counts);
-  const best = machines.filter((_, at) => counts[at] === most);
-  return sortedBy(best, ({ allocatable }) => allocatable.map((amount) => -amount))[0];
 }
 
 /** Lists what the pools could launch for a pod. */

@@ -3,6 +3,7 @@ import { ClusterAutoscaler } from './cluster-autoscaler';
 import { Karpenter } from './karpenter';
 import { Launcher } from './launcher';
 import { Offer } from './offers';
+import { unbeatenAmong } from './sizing';
 import { UnnamedAutoscaler } from './unnamed';
 import { AutoscalerName } from '../input/cluster/description';
 import { groupBy, memo } from '../kube/collections';
@@ -24,6 +25,7 @@ export class ScaleUp extends Launcher {
     ['cluster-autoscaler', new ClusterAutoscaler(this, this.pools.get('cluster-autoscaler') ?? [])],
     ['unnamed', new UnnamedAutoscaler(this)],
   ]);
+
   private readonly users = new Map<NodeGroup, ReadonlySet<string>>();
 
   /** Whether some pool that may grow has an autoscaler that plans for many pods at once. */
@@ -71,15 +73,21 @@ export class ScaleUp extends Launcher {
     return this.autoscalerOf(offer.group).machinesIn(offer);
   }
 
-  /** The machines of an offer that may be launched, each with what its DaemonSets' pods leave. */
+  /**
+   * The machines of an offer that may be launched, each with what its DaemonSets' pods leave. One that another beats in
+   * every way is left out, since no bound and no search is the better for it.
+   */
   public machinesOf(
     offer: Offer,
     counts?: (daemon: PodTemplate) => boolean,
   ): { machine: MachineType; room: ResourceVector }[] {
     const overhead = this.overheadOn(offer, counts);
-    return this.machinesIn(offer)
-      .filter((machine) => this.isWithinLimits(offer, machine))
-      .map((machine) => ({ machine, room: addDemands([...machine.allocatable], overhead, -1) }));
+    const { group } = offer;
+    const machines = unbeatenAmong(this.machinesIn(offer), group.recipe!.limits);
+    return this.withinLimits(group, machines).map((machine) => ({
+      machine,
+      room: addDemands([...machine.allocatable], overhead, -1),
+    }));
   }
 
   private autoscalerOf({ recipe }: NodeGroup): Autoscaler {

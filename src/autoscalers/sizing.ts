@@ -1,9 +1,9 @@
 import { Launch, Launcher } from './launcher';
 import { Offer } from './offers';
-import { sortedBy } from '../kube/collections';
+import { memo, sortedBy } from '../kube/collections';
 import { MachineType } from '../scheduler/node-group';
 import { PodTemplate } from '../scheduler/pod-info';
-import { addDemands, Demand, hasRoom, summed, timesFitting } from '../scheduler/resource-vector';
+import { addDemands, Demand, hasRoom, sizeKeyOf, summed, timesFitting } from '../scheduler/resource-vector';
 
 /**
  * For each offer, the first machine that holds the whole backlog beside the DaemonSets' pods, else the one that holds
@@ -17,39 +17,66 @@ export function sizedLaunches(
 ): Launch[] {
   let backlog: readonly Demand[] | undefined;
   const backlogOnce = () => (backlog ??= launcher.demanders.backlogOf(template));
+  // Offers that differ only in their zone have the same machines, and as a rule the same DaemonSets.
+  const choices = new Map<readonly MachineType[], Map<string, MachineType[]>>();
   return offers.flatMap((offer) => {
-    const machine = machineFor(offer, machinesIn(offer), template, backlogOnce, launcher);
-    return machine ? [{ offer, machine }] : [];
+    const [machines, overhead] = [machinesIn(offer), launcher.overheadOn(offer)];
+    const chosen = memo(
+      memo(choices, machines, () => new Map<string, MachineType[]>()),
+      sizeKeyOf(overhead),
+      () => machineFor(machines, launcher.withinLimits(offer.group, machines), overhead, template, backlogOnce),
+    );
+    return chosen.map((machine) => ({ offer, machine }));
   });
 }
 
+/** The chosen machine, or none. */
 function machineFor(
-  offer: Offer,
   machines: readonly MachineType[],
+  allowed: readonly MachineType[],
+  overhead: readonly Demand[],
   { demands }: PodTemplate,
   backlog: () => readonly Demand[],
-  launcher: Launcher,
-): MachineType | undefined {
-  const overhead = launcher.overheadOn(offer);
+): MachineType[] {
+  if (allowed.length === 0) return [];
   const holds =
     (needs: readonly Demand[]) =>
     ({ allocatable }: MachineType) =>
       hasRoom(allocatable, needs);
-  const isAllowed = (machine: MachineType) => launcher.isWithinLimits(offer, machine);
   // A DaemonSet that fits no machine at all is at fault itself, and does not keep the pool from growing.
   const counted = machines.some(holds(summed(overhead)))
     ? overhead
     : overhead.filter(({ resource }) => demands.some((own) => own.resource === resource));
-  const holdsOne = holds(summed([...counted, ...demands]));
-  if (machines.length <= 1) return machines.find((machine) => holdsOne(machine) && isAllowed(machine));
+  const holdingOne = allowed.filter(holds(summed([...counted, ...demands])));
+  if (holdingOne.length <= 1) return holdingOne;
 
-  const holdsAll = holds(summed([...counted, ...backlog()]));
-  const podsOn = ({ allocatable }: MachineType) => timesFitting(addDemands([...allocatable], counted, -1), demands);
-  return (
-    machines.find((machine) => holdsAll(machine) && isAllowed(machine)) ??
-    sortedBy(
-      machines.filter((machine) => holdsOne(machine) && isAllowed(machine)),
-      (machine) => [-podsOn(machine)],
-    )[0]
+  const holdingAll = holdingOne.find(holds(summed([...counted, ...backlog()])));
+  if (holdingAll) return [holdingAll];
+  const pods = holdingOne.map(({ allocatable }) => timesFitting(addDemands([...allocatable], counted, -1), demands));
+  return [holdingOne[pods.indexOf(Math.max(...pods))]];
+}
+
+/** The machine that holds most of such pods, and of those the largest. */
+export function roomiestIn({ machines }: Offer, { demands }: PodTemplate): MachineType {
+  return sortedBy(unbeatenAmong(machines), ({ allocatable }) => [
+    -timesFitting(allocatable, demands),
+    ...allocatable.map((amount) => -amount),
+  ])[0];
+}
+
+const NO_LIMITS: readonly Demand[] = [];
+const unbeaten = new WeakMap<readonly MachineType[], Map<readonly Demand[], MachineType[]>>();
+
+/** One machine beats another if it has as much of everything, and counts for no more against these limits. */
+export function unbeatenAmong(machines: readonly MachineType[], limits = NO_LIMITS): readonly MachineType[] {
+  const beats = (one: MachineType, other: MachineType) =>
+    other.allocatable.every((amount, resource) => (one.allocatable[resource] ?? 0) >= amount) &&
+    limits.every(({ resource }) => (one.capacity[resource] ?? 0) <= (other.capacity[resource] ?? 0));
+  const keepUnbeaten = (kept: MachineType[], machine: MachineType) =>
+    kept.some((one) => beats(one, machine)) ? kept : [machine, ...kept.filter((other) => !beats(machine, other))];
+  return memo(
+    memo(unbeaten, machines, () => new Map<readonly Demand[], MachineType[]>()),
+    limits,
+    () => machines.reduceRight(keepUnbeaten, []),
   );
 }

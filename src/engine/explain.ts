@@ -2,7 +2,7 @@ import { Look } from '../analysis/analysis';
 import { Candidate, FilterResult, ToleratedTaint } from '../api/explanation';
 import { PlacementReport, WorkloadReport } from '../api/report';
 import { AUTOSCALER } from '../autoscalers/autoscaler';
-import { roomiestIn } from '../autoscalers/offers';
+import { roomiestIn } from '../autoscalers/sizing';
 import { Model } from '../input/model';
 import { groupBy, sortedBy, sum } from '../kube/collections';
 import { formatTaint, formatToleration, tolerates } from '../kube/taints';

@@ -33,15 +33,23 @@ export function compareText(left: string, right: string): number {
   return left < right ? -1 : left > right ? 1 : 0;
 }
 
-/** A sorted copy. Ranks are compared element by element, lowest first; equal items keep their order. */
-export function sortedBy<T>(items: Iterable<T>, rankOf: (item: T) => readonly (number | string)[]): T[] {
-  return Array.from(items, (item) => ({ item, rank: rankOf(item) }))
-    .sort((left, right) => {
-      for (let at = 0; at < left.rank.length; at++) {
-        if (left.rank[at] !== right.rank[at]) return left.rank[at] < right.rank[at] ? -1 : 1;
-      }
-      return 0;
-    })
+type Rank = readonly (number | string)[];
+
+/** Element by element, lowest first. */
+export function compareRanks(left: Rank, right: Rank): number {
+  for (let at = 0; at < left.length; at++) {
+    if (left[at] !== right[at]) return left[at] < right[at] ? -1 : 1;
+  }
+  return 0;
+}
+
+/** A sorted copy, in which equal items keep their order. */
+export function sortedBy<T>(items: Iterable<T>, rankOf: (item: T) => Rank): T[] {
+  const all = [...items];
+  if (all.length < 2) return all;
+  return all
+    .map((item) => ({ item, rank: rankOf(item) }))
+    .sort((left, right) => compareRanks(left.rank, right.rank))
     .map(({ item }) => item);
 }
 

@@ -159,7 +159,7 @@ export class Search {
     const { sparesOwn } = this.simulation.mode.current;
     const spares = (victim: PodInfo) =>
       this.kept.has(victim) || (sparesOwn && !this.simulation.mayBePreempted(victim.template));
-    const preemptions = preemptionsFor(pod, cluster, { spares }).filter(({ node }) => !fit.passes(node));
+    const preemptions = preemptionsFor(pod, cluster, spares).filter(({ node }) => !fit.passes(node));
     this.work.left -= cluster.nodes.length + launches.length + sum(preemptions, ({ node }) => node.pods.length);
     const room = () =>
       sum(cluster.nodes, (node) => (nodeTest.passes(node) ? timesFitting(node.free, pod.template.demands) : 0));

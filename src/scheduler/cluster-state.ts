@@ -4,7 +4,7 @@ import { NodeClasses } from './node-classes';
 import { NodeGroup } from './node-group';
 import { NodeInfo, NodeTraits } from './node-info';
 import { PodGroup } from './pod-groups';
-import { PodInfo, PodTemplate, SchedulingRules } from './pod-info';
+import { PodInfo, PodTemplate, SchedulingRules, standingOf } from './pod-info';
 import { Profile } from './profile';
 import { QuotaLedger } from './quota';
 import { addDemands, ResourceNames, ResourceVector } from './resource-vector';
@@ -45,7 +45,7 @@ export class ClusterState implements Release {
   public readonly devices: DeviceLedger | undefined;
   /** Goes up whenever a node that had no room for a pod might have some. */
   public openings = 0;
-  /** No pod in the cluster is below this; a displaceable pod is below everything. */
+  /** No pod in the cluster has a lower `standingOf`. */
   public lowestPriority = Infinity;
 
   constructor({ minor, featureGates, profile, specs, namespaces, storage, devices, assumesAbsent }: ClusterSetting) {
@@ -115,7 +115,7 @@ export class ClusterState implements Release {
   public bind(pod: PodInfo, node: NodeInfo): void {
     if (pod.claims.length > 0) this.storage.bind(pod.claims, node);
     if (pod.template.devices || pod.holding) this.devices!.bind(pod, node);
-    const priority = pod.template.displaceable ? -Infinity : pod.template.priority;
+    const priority = standingOf(pod.template);
     if (priority < this.lowestPriority) {
       this.journal.set<ClusterState, 'lowestPriority'>(this, 'lowestPriority', priority);
     }
@@ -156,6 +156,7 @@ export class ClusterState implements Release {
   private account(pod: PodInfo, node: NodeInfo, change: 1 | -1): void {
     const { template } = pod;
     template.bound += change;
+    node.lowestPriority = undefined;
     addDemands(node.free, template.demands, -change);
     node.scoredCpu += change * template.scoredCpu;
     node.scoredMemory += change * template.scoredMemory;

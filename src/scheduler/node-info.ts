@@ -27,6 +27,8 @@ export class NodeInfo implements NodeTraits {
   /** Requests as LeastAllocated counts them. */
   public scoredCpu = 0;
   public scoredMemory = 0;
+  /** The lowest `standingOf` its pods, once it has been asked for. */
+  public lowestPriority: number | undefined = undefined;
   /** Its domain in each topology, by the topology's id, filled on first use. */
   public readonly domains: number[] = [];
 

@@ -108,6 +108,11 @@ export function rankOf({ priority, spec }: PodTemplate): number {
   return spec.preemptionPolicy === 'Never' || spec.nodeName ? -Infinity : priority;
 }
 
+/** The priority above which it may be preempted. A displaceable pod is below everything. */
+export function standingOf({ priority, displaceable }: PodTemplate): number {
+  return displaceable ? -Infinity : priority;
+}
+
 /** Whether a pod of the first template may preempt one of the second. */
 export function outranks(template: PodTemplate, victim: PodTemplate): boolean {
   return (victim.displaceable === true && victim.owner !== template.owner) || victim.priority < rankOf(template);

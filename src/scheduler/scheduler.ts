@@ -2,7 +2,7 @@ import { ClusterState } from './cluster-state';
 import { NodeInfo } from './node-info';
 import { PodFit } from './pod-fit';
 import { PodInfo, PodTemplate } from './pod-info';
-import { Preemption, preemptionsFor } from './preemption';
+import { bestPreemptionFor, Preemption } from './preemption';
 import { totalScores } from './scores';
 import { nodePreferences } from './scores/node-affinity';
 import { FULLY_SCORED_NODES, SAMPLE_WITHOUT_PREFERENCES } from '../limits';
@@ -82,7 +82,7 @@ export class Scheduler {
 
   private preemptFor(pod: PodInfo): NodeInfo | undefined {
     const spares = this.mode.current.sparesOwn ? this.isOwn : undefined;
-    const [best] = preemptionsFor(pod, this.cluster, { most: FULLY_SCORED_NODES, spares });
+    const best = bestPreemptionFor(pod, this.cluster, spares);
     return best && this.preempt(best, pod);
   }
 

@@ -1,7 +1,7 @@
 import { Simulation } from './simulation';
 import { PoolNote } from '../api/finding';
 import { AUTOSCALER } from '../autoscalers/autoscaler';
-import { roomiestIn } from '../autoscalers/offers';
+import { roomiestIn } from '../autoscalers/sizing';
 import { memo, sortedBy } from '../kube/collections';
 import { describeAmount } from '../kube/quantity';
 import { podSelectsNode } from '../kube/selectors';

@@ -51,8 +51,14 @@ export class PodSet {
     return this.pods.filter((pod) => pod.running);
   }
 
+  public get runningCount(): number {
+    let count = 0;
+    for (let at = 0; at < this.pods.length; at++) if (this.pods[at].running) count++;
+    return count;
+  }
+
   public get isShort(): boolean {
-    return this.running.length < this.wanted;
+    return this.runningCount < this.wanted;
   }
 
   /** Whether each pod waits for the one before it. */

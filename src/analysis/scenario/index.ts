@@ -9,6 +9,7 @@ import { FULLY_SCORED_NODES } from '../../limits';
 import { diagnose, Diagnosis } from '../../simulation/diagnosis';
 import { PodSet } from '../../simulation/pod-set';
 import { Simulation } from '../../simulation/simulation';
+import { hasLeeway } from '../shortage';
 import { visit } from '../transient';
 
 export { resolveScenario } from './resolve';
@@ -131,7 +132,7 @@ function aftermathOf(set: PodSet, placedBefore: number, loss: string | undefined
 /** Whether the set gets back to a count if pools of unknown maximum may grow, and other teams' pods make way. */
 export function recoversGivenLeeway(set: PodSet, count: number, simulation: Simulation): boolean {
   const { cluster, mode, model } = simulation;
-  if (!model.partial || set.workload.foreign) return false;
+  if (set.workload.foreign || !hasLeeway(model)) return false;
   const { nodeTest } = cluster.rulesOf(set.template);
   return cluster.journal.tentatively(() => {
     const usable = cluster.nodes.filter((node) => nodeTest.passes(node)).slice(0, count + FULLY_SCORED_NODES);

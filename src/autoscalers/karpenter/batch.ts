@@ -57,10 +57,10 @@ export class Batch {
     const { demands } = pod.template;
     const pools = Array.from(
       groupBy(this.optionsFor(pod.template), ({ offer }) => offer.group),
-      ([group, options]) => ({
-        group,
-        options: narrowed(options, (type) => hasRoom(type.room, demands) && this.isWithinLimits(group, type)),
-      }),
+      ([group, options]) => {
+        const isWithinLimits = this.limitsOf(group);
+        return { group, options: narrowed(options, (type) => isWithinLimits(type) && hasRoom(type.room, demands)) };
+      },
     ).filter(({ options }) => options.length > 0);
     const cheapestIn = (options: readonly Option[]) => Math.min(...options.map(lowestPriceOf));
     for (const { group, options } of sortedBy(pools, (pool) => [
@@ -75,12 +75,13 @@ export class Batch {
     return undefined;
   }
 
-  private isWithinLimits(group: NodeGroup, { machine: { capacity } }: InstanceType): boolean {
+  private limitsOf(group: NodeGroup): (type: InstanceType) => boolean {
     const reserved = this.reserved.get(group) ?? [];
-    return group.recipe!.limits.every(
-      ({ resource }) =>
-        !capacity[resource] || capacity[resource] <= group.headroom(resource) - (reserved[resource] ?? 0),
-    );
+    const left = group.recipe!.limits.map(({ resource }) => ({
+      resource,
+      amount: Math.max(0, group.headroom(resource) - (reserved[resource] ?? 0)),
+    }));
+    return ({ machine: { capacity } }) => left.every(({ resource, amount }) => (capacity[resource] ?? 0) <= amount);
   }
 
   private reserve(group: NodeGroup, { options }: NodeClaim): void {

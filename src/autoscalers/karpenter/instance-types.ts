@@ -1,5 +1,5 @@
 import { discountOn, priceRankOf } from './price';
-import { memo, sortedBy } from '../../kube/collections';
+import { memo } from '../../kube/collections';
 import { own } from '../../kube/labels';
 import { MachineType, NodeGroup } from '../../scheduler/node-group';
 import { addDemands, Demand, hasRoom, ResourceVector, sizeKeyOf, summed } from '../../scheduler/resource-vector';
@@ -19,11 +19,16 @@ export interface Option {
   readonly types: readonly InstanceType[];
 }
 
+interface TypeList {
+  readonly types: readonly InstanceType[];
+  readonly machines: readonly MachineType[];
+}
+
 /** Knows which machines of each offer hold their DaemonSets. Karpenter launches no others. */
 export class InstanceTypes {
-  private readonly byOffer = new Map<Offer, { option: Option; machines: MachineType[] }>();
+  private readonly byOffer = new Map<Offer, { option: Option; machines: readonly MachineType[] }>();
   /** Offers that differ only in their zone share one list. */
-  private readonly lists = new Map<readonly MachineType[], Map<string, InstanceType[]>>();
+  private readonly lists = new Map<readonly MachineType[], Map<string, TypeList>>();
 
   constructor(private readonly launcher: Launcher) {}
 
@@ -38,13 +43,13 @@ export class InstanceTypes {
   private entryOf(offer: Offer) {
     return memo(this.byOffer, offer, () => {
       const overhead = summed(this.launcher.overheadOn(offer));
-      const lists = memo(this.lists, offer.machines, () => new Map<string, InstanceType[]>());
-      const types = memo(lists, sizeKeyOf(overhead), () => this.holding(overhead, offer.machines));
-      return { option: { offer, types }, machines: types.map(({ machine }) => machine) };
+      const lists = memo(this.lists, offer.machines, () => new Map<string, TypeList>());
+      const { types, machines } = memo(lists, sizeKeyOf(overhead), () => this.holding(overhead, offer.machines));
+      return { option: { offer, types }, machines };
     });
   }
 
-  private holding(overhead: readonly Demand[], machines: readonly MachineType[]): InstanceType[] {
+  private holding(overhead: readonly Demand[], machines: readonly MachineType[]): TypeList {
     const types = machines
       .filter(({ allocatable }) => hasRoom(allocatable, overhead))
       .map((machine) => ({
@@ -52,7 +57,8 @@ export class InstanceTypes {
         room: addDemands([...machine.allocatable], overhead, -1),
         price: priceRankOf(machine, this.launcher.cluster.resources),
       }));
-    return sortedBy(types, ({ price }) => [price]);
+    types.sort((left, right) => left.price - right.price);
+    return { types, machines: types.map(({ machine }) => machine) };
   }
 }
 

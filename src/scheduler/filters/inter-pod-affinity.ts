@@ -12,10 +12,11 @@ export const interPodAffinity: Filter = {
       const watched = new Set(
         rules.flatMap(({ affinity, antiAffinity }) => [...affinity, ...antiAffinity]).map(({ group }) => group),
       );
+      const repellers = new Set(pods.flatMap(({ template }) => repellersOf(template)));
       return {
         traits: domainsView(cluster),
         minds: ({ template: { influences, groups } }) =>
-          influences.length > 0 || groups.some((group) => watched.has(group) || group.repellers.length > 0),
+          influences.some(({ counter }) => repellers.has(counter)) || groups.some((group) => watched.has(group)),
       };
     },
     awaits: (template, cluster) => cluster.rulesOf(template).affinity.map(({ group }) => group),

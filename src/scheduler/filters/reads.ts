@@ -1,9 +1,10 @@
 import { NodeView, Reads } from './filter';
-import { tally } from '../../kube/collections';
+import { groupBy } from '../../kube/collections';
 import { HOSTNAME_LABEL, own } from '../../kube/labels';
 import { allowedTopologiesOf, reachOf } from '../../kube/storage';
 import type { ClusterState } from '../cluster-state';
 import { isPerNode } from '../exclusions';
+import { NodeInfo } from '../node-info';
 
 /** For a filter that looks only at the node in question, where more pods can only make things worse. */
 export function readsOwnNode(view: NodeView): Reads {
@@ -31,11 +32,11 @@ export const READS_STORAGE: Reads = {
 
 /** A node's domain in every topology. A hostname that only one node has says nothing, so such nodes stay alike. */
 export function domainsView({ nodes, compiler }: ClusterState): NonNullable<NodeView['traits']> {
-  const hostnames = new Map<string | undefined, number>();
-  for (const { labels } of nodes) tally(hostnames, own(labels, HOSTNAME_LABEL), 1);
+  let hostnames: Map<string | undefined, NodeInfo[]> | undefined;
   return (node) => {
+    hostnames ??= groupBy(nodes, ({ labels }) => own(labels, HOSTNAME_LABEL));
     const hostname = own(node.labels, HOSTNAME_LABEL);
-    const isShared = hostname !== undefined && (hostnames.get(hostname) ?? 1) > 1;
+    const isShared = hostname !== undefined && (hostnames.get(hostname)?.length ?? 1) > 1;
     return [
       isShared ? hostname : hostname !== undefined,
       ...[...compiler.topologies.values()].filter((each) => !isPerNode(each)).map((each) => each.domainOf(node)),
