@@ -5,7 +5,7 @@ import { PoolPlan } from './shared/pool-plan';
 import { isAttached, mark, markOf, sharedSymbol } from '../constructs/identity';
 import { checkPools, INodePool } from '../constructs/pools/pool';
 import { blame, refuse } from '../constructs/props';
-import { aroundSynth } from '../constructs/rendering/seam';
+import { APP_SYNTHS, aroundMethods } from '../constructs/rendering/seam';
 import { writeAtomically } from '../input/cluster/write-atomically';
 
 const WRITES = sharedSymbol('writtenFile');
@@ -87,7 +87,7 @@ export abstract class FileProvisioner extends Provisioner {
     if (twin) refuse(this, `${twin} already writes ${this.path}. Give one of them another path`);
     mark(this, WRITES, resolve(this.path));
 
-    aroundSynth(app, (synth) => {
+    aroundMethods(app, APP_SYNTHS, (synth) => {
       // Only `synthYaml` returns something, and it writes no files.
       const yaml = synth();
       if (yaml === undefined && this.node.scopes.slice(1).every(isAttached)) this.write();

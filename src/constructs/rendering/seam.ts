@@ -40,27 +40,25 @@ export function draftOf(object: ApiObject): Draft {
   }
 }
 
-interface Synthesizer {
-  synth(): unknown;
-  synthYaml(): unknown;
-}
+/** The methods that synthesize a whole app. */
+export const APP_SYNTHS = ['synth', 'synthYaml'];
 
 /**
- * Runs this app's `synth` and `synthYaml` through `around`. cdk8s validates once for each chart, and tells nobody where
- * a synth begins or ends. The app gets a subclass of its own, because jsii calls from other languages pass over methods
- * that are set on an instance.
+ * Runs some of a construct's methods through `around`. cdk8s validates the whole app once for each chart, and tells
+ * nobody which chart that is, nor where a synth begins or ends. The construct gets a subclass, because jsii calls from
+ * other languages pass over methods that are set on an instance.
  */
-export function aroundSynth(app: IConstruct, around: (synth: () => unknown) => unknown): void {
-  if (!('synthYaml' in app)) return;
-  class App extends (app.constructor as new () => Synthesizer) {
-    public override synth(...args: []): unknown {
-      return around(() => super.synth(...args));
-    }
-
-    public override synthYaml(...args: []): unknown {
-      return around(() => super.synthYaml(...args));
-    }
+export function aroundMethods(
+  construct: IConstruct,
+  names: readonly string[],
+  around: (call: () => unknown) => unknown,
+): void {
+  const base: Record<string, (...args: unknown[]) => unknown> = Object.getPrototypeOf(construct);
+  class Subclass extends (construct.constructor as new () => object) {}
+  Object.defineProperty(Subclass, 'name', { value: construct.constructor.name });
+  for (const name of names.filter((each) => each in base)) {
+    const value = (...args: unknown[]) => around(() => base[name].apply(construct, args));
+    Object.defineProperty(Subclass.prototype, name, { value, writable: true, configurable: true });
   }
-  Object.defineProperty(App, 'name', { value: app.constructor.name });
-  Object.setPrototypeOf(app, App.prototype);
+  Object.setPrototypeOf(construct, Subclass.prototype);
 }

@@ -1,12 +1,20 @@
 import { ApiObject, Chart } from 'cdk8s';
 import { IConstruct } from 'constructs';
+import { Passes } from './passes';
 import { objectsUnder, Rendering, RenderPass } from './render-pass';
-import { aroundSynth, replaceToJson } from './seam';
+import { APP_SYNTHS, aroundMethods, replaceToJson } from './seam';
 import { uncheckedSkips } from './unchecked-skips';
+import { sortedBy } from '../../kube/collections';
 import { KubeObject } from '../../kube/types';
 import { markOnce, sharedSymbol } from '../identity';
 
 const SYNTHESIS = sharedSymbol('Synthesis');
+
+interface Renderings {
+  /** Those that cdk8s may ask for in this synth. */
+  readonly asked: readonly Rendering[];
+  all(): readonly Rendering[];
+}
 
 /**
  * Renders an app's objects once a synth, with their intents, for the checks and for cdk8s alike.
@@ -20,17 +28,22 @@ export class Synthesis {
 
   /** Whether this is `app.synth()` or `app.synthYaml()`, and not the synth of one chart. */
   private wholeApp = false;
-  private renderings?: readonly Rendering[];
+  private renderings?: Renderings;
   private readonly checked = new Set<object>();
   /** Renderings that cdk8s has yet to ask for. Each is handed over once. */
   private readonly waiting = new Map<ApiObject, Rendering>();
   /** The chart that cdk8s turned out to want, in the synth of one chart. */
   private chart?: Chart;
+  /** The chart whose `toJson` is running. */
+  private announced?: Chart;
+  /** The charts that say so when they are asked for. */
+  private readonly heard = new Set<Chart>();
+  private passes?: Passes;
   /** A test may synthesize one app many times. */
   private readonly printed = new Set<string>();
 
   private constructor(private readonly root: IConstruct) {
-    aroundSynth(root, (synth) => {
+    aroundMethods(root, APP_SYNTHS, (synth) => {
       this.reset(true);
       try {
         return synth();
@@ -40,7 +53,8 @@ export class Synthesis {
     });
     root.node.addValidation({
       validate: () => {
-        if (!(this.wholeApp && this.renderings)) this.renderAll();
+        if (!this.wholeApp) this.renderChart();
+        else this.renderings ??= this.renderApp();
         return [];
       },
     });
@@ -64,26 +78,75 @@ export class Synthesis {
   /** Runs a check unless it has already run in this synth. */
   public checkOnce(checker: object, check: (renderings: readonly Rendering[]) => string[]): string[] {
     if (this.checked.has(checker) && this.wholeApp) return [];
-    const renderings = this.renderings && !this.checked.has(checker) ? this.renderings : this.preview();
+    const current = this.checked.has(checker) ? undefined : this.renderings;
     this.checked.add(checker);
+    if (current && !this.wholeApp && this.passes?.holds(checker, current.asked)) return [];
+    const renderings = current?.all() ?? this.preview();
     const errors = check(renderings);
     if (errors.length > 0) this.waiting.clear();
+    else if (!this.wholeApp && this.heard.size > 1) (this.passes ??= new Passes(this.root)).add(checker, renderings);
     return errors;
   }
 
-  private renderAll(): void {
-    this.reset(this.wholeApp);
+  private renderApp(): Renderings {
     const objects = objectsUnder(this.root);
-    const result = new RenderPass().renderAll(objects);
-    // In the synth of one chart, others may be unfinished. If this one is, cdk8s' own call of `toJson` will say so.
-    this.renderings = this.wholeApp ? result.orThrow() : result.renderings;
-    for (const warning of uncheckedSkips(this.renderings)) {
+    const all = new RenderPass().renderAll(objects).orThrow();
+    this.offer(objects, all);
+    return { asked: all, all: () => all };
+  }
+
+  /** Other charts are rendered only if a check needs them, and may be unfinished. If this one is, cdk8s will say so. */
+  private renderChart(): void {
+    const { announced } = this;
+    this.reset(false);
+    this.passes?.forgetIfChanged();
+    const charts = new Set(announced ? [announced] : this.suspects());
+    const objects = objectsUnder(announced ?? this.root).filter(({ chart }) => charts.has(chart));
+    const pass = new RenderPass();
+    const asked = pass.renderAll(objects).renderings;
+    this.offer(objects, asked);
+    // An empty chart asks for no object, so `keepOnly` would never run.
+    if (new Set(objects.map(({ chart }) => chart)).size < charts.size) this.waiting.clear();
+
+    let all: Rendering[] | undefined;
+    const renderTheRest = () => {
+      const places = new Map(objectsUnder(this.root).map((object, place) => [object, place]));
+      const others = pass.renderAll([...places.keys()].filter(({ chart }) => !charts.has(chart))).renderings;
+      return sortedBy([...asked, ...others], ({ object }) => [places.get(object) ?? Infinity]);
+    };
+    this.renderings = { asked, all: () => (all ??= renderTheRest()) };
+  }
+
+  /** The charts that may have been asked for, when none has said so. From now on each of them will. */
+  private suspects(): Chart[] {
+    const charts = this.root.node.findAll().filter(Chart.isChart);
+    const unheard = charts.filter((chart) => !this.heard.has(chart));
+    unheard.forEach((chart) => this.listenTo(chart));
+    return unheard.length > 0 ? unheard : charts;
+  }
+
+  private listenTo(chart: Chart): void {
+    this.heard.add(chart);
+    aroundMethods(chart, ['toJson'], (toJson) => {
+      if (this.wholeApp) return toJson();
+      this.announced = chart;
+      try {
+        return toJson();
+      } finally {
+        this.announced = undefined;
+        this.reset(false);
+        this.passes?.overlookChanges();
+      }
+    });
+  }
+
+  private offer(objects: readonly ApiObject[], renderings: readonly Rendering[]): void {
+    for (const warning of uncheckedSkips(renderings)) {
       if (!this.printed.has(warning)) console.warn(warning);
       this.printed.add(warning);
     }
-    this.adopt([...objects, ...this.renderings.map(({ object }) => object)]);
-    if (!this.wholeApp && this.hasEmptyChart(objects)) return;
-    for (const rendering of this.renderings) this.waiting.set(rendering.object, rendering);
+    this.adopt([...objects, ...renderings.map(({ object }) => object)]);
+    for (const rendering of renderings) this.waiting.set(rendering.object, rendering);
   }
 
   private handOver(object: ApiObject): KubeObject {
@@ -101,11 +164,6 @@ export class Synthesis {
     for (const object of this.waiting.keys()) {
       if (object.chart !== chart) this.waiting.delete(object);
     }
-  }
-
-  /** The synth of an empty chart asks for no object, so `keepOnly` would never run. */
-  private hasEmptyChart(objects: readonly ApiObject[]): boolean {
-    return new Set(objects.map(({ chart }) => chart)).size < this.root.node.findAll().filter(Chart.isChart).length;
   }
 
   private reset(wholeApp: boolean): void {

@@ -1,0 +1,46 @@
+import { Chart } from 'cdk8s';
+import { IConstruct } from 'constructs';
+import { Rendering } from './render-pass';
+import { StateWatch } from './state-watch';
+import { groupBy } from '../../kube/collections';
+
+/**
+ * The checks that an app has passed, for a test that synthesizes its charts one by one. A pass holds while no construct
+ * has changed, and the chart that is asked for renders as it did. A failure is never remembered.
+ */
+export class Passes {
+  private readonly watch: StateWatch;
+  private readonly checkers = new Set<object>();
+  private manifests = new Map<Chart, string>();
+
+  constructor(root: IConstruct) {
+    this.watch = new StateWatch(root);
+  }
+
+  /** At the start of a synth. */
+  public forgetIfChanged(): void {
+    if (this.watch.catchUp()) this.checkers.clear();
+  }
+
+  /** At its end, since rendering leaves traces in the constructs. */
+  public overlookChanges(): void {
+    this.watch.catchUp();
+  }
+
+  /** @param asked The renderings of the chart that is asked for. */
+  public holds(checker: object, asked: readonly Rendering[]): boolean {
+    if ([...textsOf(asked)].some(([chart, text]) => this.manifests.get(chart) !== text)) this.checkers.clear();
+    return this.checkers.has(checker);
+  }
+
+  public add(checker: object, all: readonly Rendering[]): void {
+    this.checkers.add(checker);
+    this.manifests = textsOf(all);
+    this.overlookChanges();
+  }
+}
+
+function textsOf(renderings: readonly Rendering[]): Map<Chart, string> {
+  const byChart = groupBy(renderings, ({ object }) => object.chart);
+  return new Map(Array.from(byChart, ([chart, own]) => [chart, JSON.stringify(own.map(({ manifest }) => manifest))]));
+}
