@@ -42,7 +42,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     // For the SARIF schema that it ships.
     '@microsoft/jest-sarif@1.0.0-beta.0',
     'esbuild@^0.28',
-    // An ES module, which scripts/bundle.ts builds into lib/cel.
+    // An ES module, which is built into lib/bundle/cel.js.
     '@marcbachmann/cel-js@^8',
   ],
   bin: { 'cdk8s-placement': 'bin/cdk8s-placement' },
@@ -80,10 +80,19 @@ project.addDevDeps('cdk8s@2.70.0', 'constructs@10.5.0', 'cdk8s-plus-28@2.5.6');
 
 project.package.addVersion('1.0.0');
 // SARIF takes each rule's help from the manual.
-project.package.addField('files', ['bin', 'lib', 'schemas', '.jsii', 'API.md', 'docs/rules.md']);
+project.package.addField('files', [
+  'bin',
+  'lib/**/*.d.ts',
+  'lib/bundle',
+  'schemas',
+  '.jsii',
+  'API.md',
+  'docs/rules.md',
+]);
+project.package.addField('main', 'lib/bundle/index.js');
 project.package.addField('exports', {
   '.': { types: './lib/index.d.ts', default: './lib/bundle/index.js' },
-  './jest': { types: './lib/integrations/jest/index.d.ts', default: './lib/integrations/jest/index.js' },
+  './jest': { types: './lib/integrations/jest/index.d.ts', default: './lib/bundle/jest.js' },
   './package.json': './package.json',
   './.jsii': './.jsii',
 });
@@ -92,7 +101,7 @@ project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '2
 project.gitignore.addPatterns('examples/**/dist/', 'examples/**/target/');
 
 project.compileTask.reset('jsii --silence-warnings=reserved-word --silence-warnings=missing-dev-dependency');
-project.compileTask.exec('tsx scripts/bundle.ts');
+project.compileTask.exec('tsx scripts/bundle/main.ts');
 
 // npm runs this after `npm ci`, before `npm pack`, and when it installs from a git URL.
 project.setScript('prepare', 'projen compile');

@@ -7,13 +7,15 @@ import { PodSet } from '../simulation/pod-set';
 
 /** What hints and fixes derive from one analysis. Each fact is worked out when it is first needed. */
 export class Evidence {
-  public readonly growth: GrowthForecast;
+  private forecast?: GrowthForecast;
   private readonly hosts = new Map<PodSet, Host[]>();
   private knownNodeLabels?: KnownLabels;
   private knownPodLabels?: KnownLabels;
 
-  constructor(private readonly analysis: Analysis) {
-    this.growth = new GrowthForecast(analysis);
+  constructor(private readonly analysis: Analysis) {}
+
+  public get growth(): GrowthForecast {
+    return (this.forecast ??= new GrowthForecast(this.analysis));
   }
 
   public hostsOf(set: PodSet): readonly Host[] {

@@ -83,7 +83,9 @@ export class ScaleUp extends Launcher {
   ): { machine: MachineType; room: ResourceVector }[] {
     const overhead = this.overheadOn(offer, counts);
     const { group } = offer;
-    const machines = unbeatenAmong(this.machinesIn(offer), group.recipe!.limits);
+        const all = this.machinesIn(offer);
+    // Devices that are claimed differ in more than their number.
+    const machines = this.cluster.devices ? all : unbeatenAmong(all, group.recipe!.limits);
     return this.withinLimits(group, machines).map((machine) => ({
       machine,
       room: addDemands([...machine.allocatable], overhead, -1),

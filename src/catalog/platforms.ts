@@ -6,6 +6,8 @@ export const ZONE_ID_LABEL = 'topology.k8s.aws/zone-id';
 /** The nodes of EKS Auto Mode have this in place of the EBS driver's own. */
 export const AUTO_MODE_ZONE_LABEL = 'topology.ebs.csi.eks.amazonaws.com/zone';
 
+export const EKSCTL_POOL_LABEL = 'alpha.eksctl.io/nodegroup-name';
+
 /** The value of a label that every node has, where no source can tell which. */
 const UNKNOWN = 'unknown';
 

@@ -33,7 +33,7 @@ export function runCheck(
   const { held, stale, worsened } = sift(judged, options.baseline, fingerprints);
   const open = judged.filter((each) => each.acknowledgement === undefined && !held.has(each));
   if (open.some(isError)) onProgress?.('trying fixes');
-  const write = findingWriter(checked, fingerprints, advise(checked, open), phrase);
+  const write = findingWriter(checked, fingerprints, open.length > 0 ? advise(checked, open) : undefined, phrase);
   return {
     ok: !open.some(isError),
     kubernetesVersion: `1.${analysis.model.minor}`,

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { formatClusterFile, sourceKindOf } from '../../input/cluster';
+import { sourceKindOf } from '../../input/cluster';
+import { formatClusterFile } from '../../input/cluster/file/write';
 import { writeAtomically } from '../../input/cluster/write-atomically';
 import { wholeClusterIn } from '../../input/cluster-in-files';
 import { FileObjects } from '../../input/files';

@@ -1,5 +1,4 @@
 export { poolFinder } from './dump/membership';
 export { toClusterFile } from './file/to-object';
-export { formatClusterFile, writeClusterFile } from './file/write';
 export { type ClusterReading, readCluster, readWholeCluster } from './read-cluster';
 export { type ClusterProblem, sourceKindOf } from './sources';

@@ -1,9 +1,9 @@
 import { isTransient } from './transient-taints';
 import { PlatformName, PLATFORMS } from '../../../catalog';
+import { EKSCTL_POOL_LABEL } from '../../../catalog/platforms';
 import { own } from '../../../kube/labels';
 import { dnsSubdomainProblem } from '../../../kube/names';
 import { Labels, NodeTaint, ResourceList } from '../../../kube/types';
-import { EKSCTL_POOL_LABEL } from '../eksctl/cluster-config';
 import { Field } from '../field';
 import { KARPENTER_POOL_LABEL } from '../karpenter/node-pool';
 

@@ -1,5 +1,6 @@
 import { readGroupMachines } from './machines';
 import { applyPlatform, PLATFORMS } from '../../../catalog';
+import { EKSCTL_POOL_LABEL } from '../../../catalog/platforms';
 import { unlessEmpty } from '../../../kube/collections';
 import { OS_LABEL, REGION_LABEL } from '../../../kube/labels';
 import { labelValueProblem } from '../../../kube/names';
@@ -16,7 +17,6 @@ import { enablesPrefixDelegation } from '../eks/pod-limit';
 import { Field } from '../field';
 import { undescribedPool } from '../stand-ins';
 
-export const EKSCTL_POOL_LABEL = 'alpha.eksctl.io/nodegroup-name';
 const DEFAULT_NODES = 2;
 
 interface Config {
