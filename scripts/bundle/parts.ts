@@ -14,7 +14,7 @@ const PARTS: Readonly<Record<string, RegExp>> = {
   provisioners: /^provisioners\//,
   advice: /^advice\/(?!evidence)/,
   cel: /^cel\//,
-  html: /^report\/html\//,
+  html: /^(engine\/survey|report\/html)\//,
   planning: /^(engine\/(diff|drift|explain|size)|integrations\/plugin|report\/(diff|drift|explain|size))/,
   proofs: /^proof\/(packing|relaxation|ceiling|counting|search)/,
   yaml: /^input\/(files\/(yaml|field-lines)|cluster\/file\/write)/,

@@ -1,6 +1,7 @@
 import { FilterResult } from '../../api/explanation';
 import { AUTOSCALER } from '../../autoscalers/autoscaler';
-import { Offer, roomiestIn } from '../../autoscalers/offers';
+import { Offer } from '../../autoscalers/offers';
+import { roomiestIn } from '../../autoscalers/sizing';
 import { isTransient } from '../../input/cluster/dump/transient-taints';
 import { isDaemon } from '../../input/workload';
 import { groupBy, memo, sortedBy } from '../../kube/collections';

@@ -122,9 +122,10 @@ export function readDeclarations(objects: readonly unknown[], problems: ClusterP
     );
   return [
     ...readAll('file', readClusterFile),
-    ...readAll('terraform', readTerraform),
-    ...readAll('eksctl', readClusterConfig),
-    ...readAll('compute-class', readComputeClass),
+    // These readers are loaded when they are first named, which is only once there is an object for them.
+    ...readAll('terraform', (object, index) => readTerraform(object, index)),
+    ...readAll('eksctl', (object, index) => readClusterConfig(object, index)),
+    ...readAll('compute-class', (object, index) => readComputeClass(object, index)),
     ...readAll('karpenter', ({ value }, index) =>
       readNodePool(new Field(withoutPlaceholders(value)), index, classes),
     ).map(overlaid),
