@@ -24,20 +24,25 @@ const settingsOf = ({ admissionPlugins = [], verdictOnly = false }: Case) => ({
   stockScheduler: verdictOnly,
 });
 
+/** No two cases give a profile the same name, so one scheduler runs those of all cases. */
+const profilesOf = ({ objects }: Case): object[] =>
+  objects.flatMap(({ kind, profiles }) => (kind === 'KubeSchedulerConfiguration' ? profiles : []));
+
 /** Runs the cases on several control planes at once. Cases that need other settings get their own. */
 export async function recordAll(cases: readonly Case[], options: LiveOptions): Promise<void> {
   const keyOf = (subject: Case) => JSON.stringify(settingsOf(subject));
   for (const key of new Set(cases.map(keyOf))) {
     const queue = cases.filter((candidate) => keyOf(candidate) === key);
     const planes = Math.min(options.planes, Math.ceil(queue.length / CASES_PER_PLANE));
-    await Promise.all(Array.from({ length: planes }, () => work(queue, options)));
+    const profiles = queue.flatMap(profilesOf);
+    await Promise.all(Array.from({ length: planes }, () => work(queue, profiles, options)));
   }
 }
 
-async function work(queue: Case[], options: LiveOptions): Promise<void> {
+async function work(queue: Case[], schedulerProfiles: readonly object[], options: LiveOptions): Promise<void> {
   let cluster: LiveCluster | undefined;
   for (let next = queue.shift(); next; next = queue.shift()) {
-    cluster ??= await LiveCluster.start({ binaries: options.binaries, ...settingsOf(next) });
+    cluster ??= await LiveCluster.start({ binaries: options.binaries, schedulerProfiles, ...settingsOf(next) });
     try {
       options.onRecorded(await record(cluster, next, options));
     } catch (error) {

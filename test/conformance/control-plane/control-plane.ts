@@ -26,6 +26,8 @@ export interface ControlPlaneOptions {
   /** The folder that holds the programs; see `installBinaries`. */
   readonly binaries: string;
   readonly admissionPlugins?: readonly string[];
+  /** Profiles of a KubeSchedulerConfiguration, to run beside the default one. */
+  readonly schedulerProfiles?: readonly object[];
   readonly extraControllers?: readonly string[];
   /**
    * Leave the scheduler as it ships, for timing it: it samples the nodes of a large cluster, and `trace` gets no
@@ -178,7 +180,7 @@ export class ControlPlane {
   }
 
   private async startScheduler(kubeconfig: string): Promise<void> {
-    const { stockScheduler } = this.options;
+    const { stockScheduler, schedulerProfiles = [] } = this.options;
     const port = await freePort();
     const config = this.programs.write('scheduler.json', {
       apiVersion: 'kubescheduler.config.k8s.io/v1',
@@ -186,6 +188,7 @@ export class ControlPlane {
       clientConnection: { kubeconfig, qps: 5000, burst: 10000 },
       leaderElection: { leaderElect: false },
       podMaxBackoffSeconds: 1,
+      profiles: [{ schedulerName: 'default-scheduler' }, ...schedulerProfiles],
       ...(!stockScheduler && { percentageOfNodesToScore: 100 }),
     });
     this.programs.start(

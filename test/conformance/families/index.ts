@@ -4,6 +4,8 @@ import { devices } from './devices';
 import { drains, evictions, outages } from './disruptions';
 import { filters, scoring } from './filters';
 import { loaded } from './loaded';
+import { policies } from './policies';
+import { profiles } from './profiles';
 import { replacements } from './replacements';
 import { daemonsets, ordinals, replicas, together } from './replicas';
 import { rollouts } from './rollouts';
@@ -25,6 +27,8 @@ const PLACEMENT = {
   preemption,
   admission,
   devices,
+  policies,
+  profiles,
 };
 const EVENTS = { rollouts, outages, drains, evictions };
 const FAMILIES: Record<string, Family> = { ...PLACEMENT, ...EVENTS, loaded, replacements };

@@ -114,13 +114,17 @@ export class LiveCluster {
     } while (await this.retryRefusedPods());
   }
 
-  /** Deletes everything. No garbage collector runs, and Namespaces only lose their labels. */
+  /** Deletes everything. No garbage collector runs, and Namespaces only lose their labels and annotations. */
   public async reset(): Promise<void> {
     this.deadNodes.clear();
     this.scripted.clear();
-    const labelled = this.list('Namespace').filter(({ metadata }) => Object.keys(metadata.labels).length > 1);
+    const labelled = this.list('Namespace').filter(
+      ({ metadata }) => Object.keys(metadata.labels).length > 1 || metadata.annotations,
+    );
     await Promise.all(
-      labelled.map((namespace) => this.api.must('PATCH', pathOf(namespace), { metadata: { labels: null } })),
+      labelled.map((namespace) =>
+        this.api.must('PATCH', pathOf(namespace), { metadata: { labels: null, annotations: null } }),
+      ),
     );
     const leftovers = () => this.list(...KINDS).filter((object) => !isBuiltIn(object));
     await this.plane.waitOut(async () => {

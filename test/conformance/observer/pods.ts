@@ -10,8 +10,9 @@ export const isReady = (pod: Manifest): boolean => conditionOf(pod, 'Ready')?.st
 
 export const isTerminating = (pod: Manifest): boolean => Boolean(pod.metadata.deletionTimestamp);
 
+/** A case's own scheduler profiles are named `profile-…`. */
 export const awaitsScheduler = (pod: Manifest): boolean =>
-  !pod.spec.nodeName && pod.spec.schedulerName === 'default-scheduler';
+  !pod.spec.nodeName && /^(default-scheduler$|profile-)/.test(pod.spec.schedulerName);
 
 /** Why the scheduler could not place it, without what the post-filter plugins append. */
 export function pendingMessage(pod: Manifest): string | undefined {
