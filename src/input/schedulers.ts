@@ -26,8 +26,9 @@ export class Schedulers {
   ) {
     this.profiles = new Map(profiles.map(({ index: _, ...settings }) => [settings.schedulerName, settings]));
     for (const { schedulerName, assumptions = [], index } of profiles) {
-      for (const text of assumptions)
+      for (const text of assumptions) {
         remarks.unverified.push({ index, message: `Scheduler ${schedulerName}: ${text}` });
+      }
     }
   }
 
