@@ -11,7 +11,7 @@ const MOST_POOL_NAMES = 8;
 
 export const NO_CHANGE = 'No change to placement.';
 
-/** `It adds 1 error. 2 workloads change, and 1 of them restarts. Nodes at rest: 3 → 6. …` */
+/** `1 new error, 2 workloads changed, 1 will restart. Nodes at rest: 3 → 6.` and the cost. */
 export function summarize({
   empty,
   newFindings,
@@ -31,7 +31,7 @@ export function summarize({
     warnings > 0 && counted(warnings, 'new warning'),
     goneFindings.length > 0 && `${counted(goneFindings.length, 'finding')} gone`,
     workloads.length > 0 && `${counted(workloads.length, 'workload')} changed`,
-    restarts > 0 && `${restarts} restarted`,
+    restarts > 0 && `${restarts} will restart`,
   ];
   const total = (side: 'before' | 'after') => sum(pools, (pool) => pool[side]?.nodes ?? 0);
   const nodes = `Nodes at rest: ${fromTo(`${total('before')}`, `${total('after')}`)}.`;

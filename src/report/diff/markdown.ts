@@ -27,7 +27,7 @@ export function formatDiffMarkdown(diff: PlacementDiff): string {
     tableOf('Workloads', workloadRows(diff)),
     tableOf('Pools', poolRows(diff)),
   ].filter(({ lines }) => lines.length > 0);
-  const top = `### Placement: ${diff.ok ? 'no new errors' : 'this change adds errors'}\n\n${escaped(summarize(diff))}`;
+  const top = `### Placement${diff.ok ? '' : ': this change adds errors'}\n\n${escaped(summarize(diff))}`;
   const prices = escaped(pricesOf(diff));
   return [top, ...fitted(sections, MAX_BYTES - Buffer.byteLength(top + prices)), prices].filter(Boolean).join('\n\n');
 }
