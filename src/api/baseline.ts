@@ -27,7 +27,7 @@ export interface BaselineEntry {
   readonly workload?: string;
 
   /**
-   * The ids of the workloads that one shortage involves. It is accepted whichever of them it leaves short.
+   * The ids of the workloads that one shortage involves. It is accepted for as long as it involves no other.
    * @default - it involves one workload at most
    */
   readonly workloads?: string[];

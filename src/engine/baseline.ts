@@ -1,6 +1,6 @@
 import { KnownFindings } from './known-findings';
 import { Baseline, BaselineEntry } from '../api/baseline';
-import { Finding, Severity } from '../api/finding';
+import { Severity } from '../api/finding';
 import { PlacementReport } from '../api/report';
 import { BASELINE_VERSION, writeBaseline } from '../input/baseline-file';
 import { fileError } from '../input/files/source';
@@ -42,24 +42,24 @@ export function replaceBaseline(path: string, report: PlacementReport): Baseline
 interface Sifted {
   readonly held: ReadonlySet<Judged>;
   readonly stale: BaselineEntry[];
-  /** The errors that it holds only as warnings. */
-  readonly worsened: ReadonlySet<Judged>;
+  /** Why it does not hold a finding that it has an entry for. */
+  readonly hints: ReadonlyMap<Judged, string>;
 }
 
 /** Sorts a check's findings by what a baseline makes of them. */
 export function sift(judged: readonly Judged[], baseline: Baseline | undefined, fingerprints: Fingerprints): Sifted {
-  const known = new KnownFindings(baseline?.findings ?? [], fingerprints);
+  const entries = new KnownFindings(baseline?.findings ?? [], fingerprints);
   const held = new Set<Judged>();
-  const worsened = new Set<Judged>();
+  const hints = new Map<Judged, string>();
   for (const finding of baseline ? judged : []) {
-    const entry = finding.acknowledgement === undefined && finding.severity !== Severity.INFO && known.match(finding);
-    if (entry) (isError(finding) && entry.severity !== Severity.ERROR ? worsened : held).add(finding);
+    if (finding.acknowledgement !== undefined || finding.severity === Severity.INFO) continue;
+    const { known, hint } = entries.recognise(finding);
+    if (hint) hints.set(finding, hint);
+    else if (isError(finding) && known?.severity === Severity.WARNING)
+      hints.set(finding, 'The baseline holds it only as a warning.');
+    else if (known) held.add(finding);
   }
-  return { held, worsened, stale: known.unmatched() };
-}
-
-export function asWorsened(finding: Finding): Finding {
-  return { ...finding, hints: [...(finding.hints ?? []), 'The baseline holds it only as a warning.'] };
+  return { held, hints, stale: entries.unmatched() };
 }
 
 /** The report as it would be with the baseline that `baselineOf` makes of it. */

@@ -33,3 +33,7 @@ export function findingWriter(
     };
   };
 }
+
+export function withHint(finding: Finding, hint: string | undefined): Finding {
+  return hint ? { ...finding, hints: [hint, ...(finding.hints ?? [])] } : finding;
+}

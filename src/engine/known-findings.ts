@@ -1,10 +1,18 @@
-import { involvedIn } from './estimates';
 import { BaselineEntry } from '../api/baseline';
+import { Workload } from '../input/workload';
 import { memo, sortedBy } from '../kube/collections';
+import { listed } from '../kube/wording';
 import { Fingerprints } from '../rules/fingerprint';
 import { Judged, SEVERITY_ORDER } from '../rules/judgement';
 
 type Known = Pick<BaselineEntry, 'rule' | 'severity' | 'workloads'> & { readonly fingerprint?: string };
+
+interface Recognition<T> {
+  /** The finding as it was known; undefined if it is new. */
+  readonly known?: T;
+  /** Why it is new, where that is not plain. */
+  readonly hint?: string;
+}
 
 const OUT_OF_ROOM = ['unschedulable', 'replicas-pending'] as const;
 
@@ -12,7 +20,7 @@ const OUT_OF_ROOM = ['unschedulable', 'replicas-pending'] as const;
  * The findings of an earlier check, among which a later one looks for its own. Most go by their fingerprint alone.
  *
  * A shortage is one finding for several workloads, and a change of counts can move it from one of them to another. So
- * it is known if each workload that it leaves short was involved in one before.
+ * it is known if each of its workloads was involved in one before.
  */
 export class KnownFindings<T extends Known> {
   private readonly byKey = new Map<string | undefined, T[]>();
@@ -29,33 +37,54 @@ export class KnownFindings<T extends Known> {
     }
   }
 
-  /** The finding as it was known; undefined if it is new, or has spread to another workload. */
-  public match(finding: Judged): T | undefined {
-    const candidates = this.keysOf(finding).map((keys) => keys.flatMap((key) => this.byKey.get(key) ?? []));
-    candidates.flat().forEach((each) => this.matched.add(each));
-    if (candidates.some(({ length }) => length === 0)) return undefined;
-    // Each workload was known at its gravest, and all of them together only at the mildest of those.
-    const bySeverity = (some: T[]) => sortedBy(some, ({ severity }) => [SEVERITY_ORDER.indexOf(severity)]);
-    return bySeverity(candidates.map((some) => bySeverity(some)[0])).at(-1);
+  public recognise(finding: Judged): Recognition<T> {
+    const { rule, workload, fellows = [], shared, isCrowdedOut } = finding;
+    const short = [workload!, ...fellows];
+    const involved = [...new Set([...short, ...(shared?.workloads ?? [])])];
+    if (involved.length > 1 || isCrowdedOut) return this.recogniseShortage(finding, short, involved);
+    // It is less of the same fault if some pods have come to land.
+    const earlier = rule === 'replicas-pending' ? [{ ...finding, rule: 'unschedulable' as const }] : [];
+    return { known: this.gravestUnder([finding, ...earlier].map((each) => this.fingerprints.of(each))) };
   }
 
-  /** Those that nothing given to `match` has had to do with. */
+  /** Those that nothing given to `recognise` has had to do with. */
   public unmatched(): T[] {
     return this.known.filter((each) => !this.matched.has(each));
   }
 
-  /** For each workload that the finding speaks for, the keys that it may have been known by. */
-  private keysOf(finding: Judged): string[][] {
-    const { rule, workload, fellows = [], shared, isCrowdedOut } = finding;
-    const isOfCounts = rule === 'replicas-pending' || isCrowdedOut || new Set(involvedIn(finding)).size > 1;
-    // A workload that could not land on an empty node has a fault of its own, which no shortage accounts for.
-    if (!isOfCounts) return [[this.fingerprints.of(finding)]];
-    const rules = isOutOfRoom(rule) ? OUT_OF_ROOM : [rule];
-    return [workload!, ...fellows].map((short) => [
-      ...rules.map((each) => this.fingerprints.of({ ...finding, rule: each, workload: short })),
-      ...(shared ? [shortageKey(rule, short.id)] : []),
-    ]);
+  private recogniseShortage(
+    finding: Judged,
+    short: readonly Workload[],
+    involved: readonly Workload[],
+  ): Recognition<T> {
+    const rules = isOutOfRoom(finding.rule) ? OUT_OF_ROOM : [finding.rule];
+    const parts = involved.map((workload) => ({
+      workload,
+      known: this.gravestUnder([
+        shortageKey(finding.rule, workload.id),
+        ...rules.map((rule) => this.fingerprints.of({ ...finding, rule, workload })),
+      ]),
+    }));
+    const earlier = parts.flatMap(({ known }) => known ?? []);
+    const known = bySeverity(earlier).at(-1);
+    const namesRivals = earlier.some(({ workloads }) => workloads);
+    // A workload that was too large for the pool by itself had no need of rivals, and now shares the shortage with them.
+    if (!namesRivals && finding.proved && earlier.some(({ rule }) => rule === 'replicas-pending')) return { known };
+    const newcomers = parts.filter((part) => !part.known && (namesRivals || short.includes(part.workload)));
+    if (!known || newcomers.length === 0) return { known };
+    const ids = newcomers.map(({ workload }) => workload.id).sort();
+    return { hint: `The shortage is not new, but did not involve ${listed(ids)}.` };
   }
+
+  private gravestUnder(keys: readonly string[]): T | undefined {
+    const candidates = keys.flatMap((key) => this.byKey.get(key) ?? []);
+    candidates.forEach((each) => this.matched.add(each));
+    return bySeverity(candidates)[0];
+  }
+}
+
+function bySeverity<T extends Known>(known: readonly T[]): T[] {
+  return sortedBy(known, ({ severity }) => [SEVERITY_ORDER.indexOf(severity)]);
 }
 
 function isOutOfRoom(rule: string): boolean {

@@ -1,7 +1,7 @@
-import { asWorsened, sift } from './baseline';
+import { sift } from './baseline';
 import { involvedIn } from './estimates';
 import { evaluate } from './evaluate';
-import { findingWriter } from './findings';
+import { findingWriter, withHint } from './findings';
 import { StepPhrasing } from './fix-text';
 import { reportPools, reportSystemPods } from './pool-report';
 import { reportWorkloads } from './workload-report';
@@ -30,14 +30,14 @@ export function runCheck(
   const checked = check(objects, options, { onProgress, look });
   const { analysis, judged } = checked;
   const fingerprints = new Fingerprints(judged, objects, options);
-  const { held, stale, worsened } = sift(judged, options.baseline, fingerprints);
+  const { held, stale, hints } = sift(judged, options.baseline, fingerprints);
   const open = judged.filter((each) => each.acknowledgement === undefined && !held.has(each));
   if (open.some(isError)) onProgress?.('trying fixes');
   const write = findingWriter(checked, fingerprints, open.length > 0 ? advise(checked, open) : undefined, phrase);
   return {
     ok: !open.some(isError),
     kubernetesVersion: `1.${analysis.model.minor}`,
-    findings: open.map((each) => (worsened.has(each) ? asWorsened(write(each)) : write(each))),
+    findings: open.map((each) => withHint(write(each), hints.get(each))),
     acknowledged: judged.filter(({ acknowledgement }) => acknowledgement !== undefined).map(write),
     baseline: options.baseline && { held: [...held].map(write), stale },
     workloads: reportWorkloads(

@@ -122,9 +122,21 @@ describe('a shortage', () => {
     expect(left(sharing(5, 4), sharing(a, b))).toEqual([]);
   });
 
-  test('is new once it leaves another workload short', () => {
-    const later = [...sharing(5, 4), recreated('c', { replicas: 20, cpu: '500m' })];
-    expect(check(later, { baseline: baselineOf(sharing(5, 4)) }).ok).toBe(false);
+  test.each(['100m', '1', '2'])('is new once a pod of %s CPU joins it, whichever pods are left Pending', (cpu) => {
+    const { findings } = check([...sharing(5, 4), recreated('c', { cpu })], { baseline: baselineOf(sharing(5, 4)) });
+    expect(findings.map(({ hints }) => hints![0])).toEqual([
+      'The shortage is not new, but did not involve Deployment/default/c.',
+    ]);
+  });
+
+  test('stays held when it shrinks from one workload too many to a pool that is shared', () => {
+    expect(left(sharing(30, 2), sharing(7, 2))).toEqual([]);
+  });
+
+  test("of one workload alone does not hide a later one of its neighbours'", () => {
+    const lonely = recreated('lonely', { replicas: 3, cpu: '100m', affinity: apart('lonely') });
+    expect(check([...sharing(5, 4), lonely], { baseline: baselineOf([...sharing(1, 1), lonely]) }).ok).toBe(false);
+    expect(check(sharing(30, 9), { baseline: baselineOf(sharing(30, 2)) }).ok).toBe(false);
   });
 
   test("does not hide a fault of one workload's own", () => {

@@ -2,12 +2,11 @@ import { Chance } from './chance';
 import { advise } from '../../advice';
 import { Checked } from '../../advice/problem';
 import { PlacementDiff } from '../../api/diff';
-import { Severity } from '../../api/finding';
 import { sortedBy } from '../../kube/collections';
 import { Fingerprints } from '../../rules/fingerprint';
 import { isError, Judged, toFinding } from '../../rules/judgement';
 import { sift } from '../baseline';
-import { findingWriter } from '../findings';
+import { findingWriter, withHint } from '../findings';
 import { KnownFindings } from '../known-findings';
 import { CheckHooks } from '../run';
 
@@ -17,7 +16,7 @@ const isOpen = ({ acknowledgement }: Judged): boolean => acknowledgement === und
 
 export function diffFindings(before: Checked, after: Checked, chance: Chance, hooks: CheckHooks): FindingChanges {
   const oldPrints = fingerprintsForPairing(before, after);
-  const known = new KnownFindings(
+  const earlier = new KnownFindings(
     before.judged
       .filter(isOpen)
       .map((judged) => ({ ...toFinding(judged, before.options), fingerprint: oldPrints.of(judged), judged })),
@@ -25,23 +24,26 @@ export function diffFindings(before: Checked, after: Checked, chance: Chance, ho
   );
   const fingerprints = new Fingerprints(after.judged, after.objects, after.options);
   const { held } = sift(after.judged, after.options.baseline, fingerprints);
-  /** What is new or at another severity, with the severity that it had. */
-  const changed = new Map<Judged, Severity | undefined>();
-  for (const finding of after.judged.filter(isOpen)) {
-    const severity = known.match(finding)?.severity;
-    const isTipped = finding.rule === 'outage-not-survived' && chance.decides(finding.workload, finding.aspect);
-    if (severity !== finding.severity && !isTipped && !held.has(finding)) changed.set(finding, severity);
-  }
-  const open = [...changed.keys()];
+  const isTipped = ({ rule, workload, aspect }: Judged) =>
+    rule === 'outage-not-survived' && chance.decides(workload, aspect);
+  const changed = after.judged
+    .filter(isOpen)
+    .map((judged) => ({ judged, ...earlier.recognise(judged) }))
+    .filter(({ judged, known }) => known?.severity !== judged.severity && !isTipped(judged) && !held.has(judged));
+  const open = changed.map(({ judged }) => judged);
   if (open.some(isError)) hooks.onProgress?.('trying fixes');
   const write = findingWriter(after, fingerprints, advise(after, open), hooks.phrase);
   const writeOld = findingWriter(before, new Fingerprints(before.judged, before.objects, before.options));
-  const gone = known.unmatched();
-  const acknowledged = new Map(after.judged.filter((each) => !isOpen(each)).map((each) => [known.match(each), each]));
+  const gone = earlier.unmatched();
+  const acknowledged = new Map(
+    after.judged.filter((each) => !isOpen(each)).map((each) => [earlier.recognise(each).known, each]),
+  );
   return {
-    newFindings: open.filter((each) => !changed.get(each)).map(write),
+    newFindings: changed.flatMap(({ judged, known, hint }) => (known ? [] : withHint(write(judged), hint))),
     goneFindings: gone.map((each) => (acknowledged.has(each) ? write(acknowledged.get(each)!) : writeOld(each.judged))),
-    changedFindings: [...changed].flatMap(([each, was]) => (was ? [{ before: was, finding: write(each) }] : [])),
+    changedFindings: changed.flatMap(({ judged, known }) =>
+      known ? { before: known.severity, finding: write(judged) } : [],
+    ),
   };
 }
 

@@ -3,7 +3,9 @@ import { PlacementDiff } from '../../api/diff';
 import { Finding } from '../../api/finding';
 import { sortedBy, sum } from '../../kube/collections';
 import { printable } from '../../kube/printable';
+import { listed } from '../../kube/wording';
 import { Rows } from '../facts';
+import { folded } from '../fold';
 import { findingBody } from '../text';
 import { describeSubject } from '../words';
 
@@ -13,6 +15,7 @@ const MAX_BYTES = 60_000;
 /** No one name or message may take the room of all the others. */
 const MAX_TEXT_LENGTH = 1_000;
 const MAX_FINDING_LINES = 12;
+const MAX_SUBJECTS = 30;
 
 interface Section {
   readonly heading: string;
@@ -22,7 +25,7 @@ interface Section {
 /** A comment for a pull request. If it is too long, each section is cut and says how much it leaves out. */
 export function formatDiffMarkdown(diff: PlacementDiff): string {
   const sections = [
-    ...arrivals(diff).map(({ title, findings }) => ({ heading: `#### ${title}\n`, lines: findings.map(findingItem) })),
+    ...arrivals(diff).map(({ title, findings }) => ({ heading: `#### ${title}\n`, lines: findingItems(findings) })),
     tableOf('Findings that are gone', goneRows(diff)),
     tableOf('Workloads', workloadRows(diff)),
     tableOf('Pools', poolRows(diff)),
@@ -32,11 +35,18 @@ export function formatDiffMarkdown(diff: PlacementDiff): string {
   return [top, ...fitted(sections, MAX_BYTES - Buffer.byteLength(top + prices)), prices].filter(Boolean).join('\n\n');
 }
 
-function findingItem(finding: Finding): string {
-  const { severity, rule, workload, fix } = finding;
+/** Findings that say the same of several workloads share an item. */
+function findingItems(findings: readonly Finding[]): string[] {
+  return folded(findings).flatMap(({ variants }) => variants.map((variant) => findingItem(variant.findings)));
+}
+
+function findingItem(alike: readonly Finding[]): string {
+  const [finding] = alike;
+  const subjects = alike.map((each) => escaped(describeSubject(each, each.workload)));
+  const { severity, rule, fix } = finding;
   const body = findingBody({ ...finding, fix: undefined }).slice(0, MAX_FINDING_LINES);
   const cure = fix ? findingBody(finding).slice(-1) : [];
-  const headline = `**${severity} ${escaped(rule)}** ${escaped(describeSubject(finding, workload))}`;
+  const headline = `**${severity} ${escaped(rule)}** ${listed(subjects, MAX_SUBJECTS)}`;
   return `- ${[headline, ...[...body, ...cure].map((line) => escaped(line.trim().replace(/ {3,}/g, ': ')))].join('<br>')}`;
 }
 
