@@ -7,6 +7,7 @@ import { NodeTaint } from '../kube/types';
 import { ClassTest } from '../scheduler/node-classes';
 import { NodeGroup } from '../scheduler/node-group';
 import { NodeInfo } from '../scheduler/node-info';
+import { PodTemplate } from '../scheduler/pod-info';
 import { hasRoom, ResourceVector } from '../scheduler/resource-vector';
 import { PodSet } from '../simulation/pod-set';
 import { Simulation } from '../simulation/simulation';
@@ -65,7 +66,7 @@ export class Eligibility {
   public of(set: PodSet): NodeKind[] {
     const { nodeTest } = this.simulation.cluster.rulesOf(set.template);
     return memo(this.allowed, nodeTest, () => this.all(set).filter(({ node }) => nodeTest.passes(node))).filter(
-      ({ sizes }) => sizes.some((size) => hasRoom(size, set.template.demands)),
+      ({ sizes }) => sizes.some((size) => this.holds(size, set.template)),
     );
   }
 
@@ -76,7 +77,7 @@ export class Eligibility {
     const isClosed = ({ node, members }: NodeKind) =>
       members.length === 0 && this.simulation.scaleUp.isClosed(node, template);
     const suits = (kind: NodeKind) =>
-      nodeTest.passes(kind.node) && !isClosed(kind) && kind.sizes.some((size) => hasRoom(size, template.demands));
+      nodeTest.passes(kind.node) && !isClosed(kind) && kind.sizes.some((size) => this.holds(size, template));
     return this.simulation.groups
       .filter((group) => this.standingByGroup.get(group)?.some(suits) || this.offeredBy(group, set).some(suits))
       .map(({ name }) => name);
@@ -101,6 +102,10 @@ export class Eligibility {
       const startup = this.simulation.model.cluster.pools.find(({ name }) => name === group.name)?.startupTaints ?? [];
       return node.taints.filter((taint) => !isTransient(taint) && !startup.some(({ key }) => key === taint.key));
     });
+  }
+
+  private holds(size: Readonly<ResourceVector>, { demands, devices }: PodTemplate): boolean {
+    return hasRoom(size, demands) && (!devices || this.simulation.cluster.devices!.couldServe(devices.needs, size));
   }
 
   private offeredBy(group: NodeGroup, { template }: PodSet): readonly NodeKind[] {

@@ -10,6 +10,7 @@ import {
   withOwnFunctions,
 } from './environment';
 import { Environment, everyPartOf, Expression, functionOf, partsOf } from './library';
+import { onceForLikeDevices } from './like-devices';
 import { isPortable, toRegExp } from './patterns';
 import { SelectableDevice } from '../kube/devices';
 import { MAX_SELECTOR_COST } from '../limits';
@@ -39,9 +40,10 @@ export function compileSelector(expression: string): CompiledSelector {
     if (error) return lackIn(program.ast, error as CelError) ?? invalidFor(error as CelError);
     if (type !== 'bool' && type !== 'dyn') return { invalid: `it must give a bool, not ${type}` };
     const unsupported = whyUnsupported(program.ast);
-    return unsupported
-      ? { unsupported }
-      : { test: (device) => evaluate(() => program({ device: new Device(device) })) };
+    if (unsupported) return { unsupported };
+    return {
+      test: onceForLikeDevices(program.ast, (device) => evaluate(() => program({ device: new Device(device) }))),
+    };
   } catch (error) {
     const isTooLarge = error instanceof RangeError || (error as CelError).code === 'limit_exceeded';
     return isTooLarge ? { unsupported: 'it is too large' } : invalidFor(error as CelError);

@@ -5,6 +5,7 @@ import { Budget, readBudgets } from './budgets';
 import { readCluster } from './cluster';
 import { ClusterDescription, PoolDescription } from './cluster/description';
 import { describesDevices, DeviceModel, Devices } from './devices';
+import { sketchDevices } from './devices/supply';
 import { Inventory } from './inventory';
 import { NamedPool } from './named-pool';
 import { withOperatorLabels } from './operator-labels';
@@ -92,7 +93,10 @@ export function readModel(objects: readonly unknown[], options: ModelOptions): M
   const { release } = inventory;
   const completed = withPlatformTraits(declared, { objects, inventory, remarks });
   const { cluster, nodes } = withOperatorLabels(
-    { cluster: completed, nodes: standingNodes(inventory.all('Node'), completed.pools, remarks) },
+    {
+      cluster: completed,
+      nodes: standingNodes(inventory.all('Node'), completed.pools, remarks, sketchDevices(inventory)),
+    },
     inventory,
   );
   const mayBeUnseenNode = unseenNodeTest(nodes, cluster, partial);

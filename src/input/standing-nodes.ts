@@ -27,11 +27,15 @@ export interface StandingNode {
 const MAX_GROUPS = 50;
 const GIBIBYTE = 2 ** 30;
 
-/** Sorted by name. */
+/**
+ * Sorted by name.
+ * @param devicesOn By node name, a text that is equal for nodes with like devices.
+ */
 export function standingNodes(
   entries: readonly Entry<Node>[],
   pools: readonly PoolDescription[],
   remarks: Remarks,
+  devicesOn: ReadonlyMap<string, string> = new Map(),
 ): StandingNode[] {
   const poolOf = poolFinder(pools);
   const seen = entries.map(({ name, index, object: { metadata, spec, status } }): StandingNode => {
@@ -62,7 +66,7 @@ export function standingNodes(
     });
     return [];
   });
-  const unpooled = grouped(byPool.get('') ?? [], new Set(pools.map(({ name }) => name)));
+  const unpooled = grouped(byPool.get('') ?? [], new Set(pools.map(({ name }) => name)), devicesOn);
   return sortedBy([...seen.filter(({ group }) => group), ...made, ...unpooled], ({ name }) => [name]);
 }
 
@@ -118,10 +122,14 @@ function poolNode(
 }
 
 /** Like nodes go by their `node-pool` label if no other group has that name, else by the name of the first. */
-function grouped(nodes: readonly StandingNode[], taken: Set<string>): StandingNode[] {
+function grouped(
+  nodes: readonly StandingNode[],
+  taken: Set<string>,
+  devicesOn: ReadonlyMap<string, string>,
+): StandingNode[] {
   const likeness =
     (keeps: (key: string) => boolean) =>
-    ({ labels, taints, allocatable }: StandingNode) =>
+    ({ name, labels, taints, allocatable }: StandingNode) =>
       JSON.stringify([
         Object.entries(labels)
           .filter(([key]) => keeps(key))
@@ -130,6 +138,7 @@ function grouped(nodes: readonly StandingNode[], taken: Set<string>): StandingNo
         Object.keys(allocatable).sort(),
         amountOf('cpu', allocatable.cpu),
         Math.round(amountOf('memory', allocatable.memory) / GIBIBYTE),
+        devicesOn.get(name),
       ]);
   const fine = groupBy(
     nodes,

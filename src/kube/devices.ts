@@ -11,6 +11,9 @@ export const MAX_CLAIM_USERS = 256;
 
 export const MAX_SLICE_DEVICES = 128;
 
+/** The most items in a request's `firstAvailable`. */
+export const MAX_ALTERNATIVES = 8;
+
 /** Followed by a class's name, it is an extended resource that every DeviceClass serves. */
 export const CLASS_RESOURCE_PREFIX = 'deviceclass.resource.kubernetes.io/';
 

@@ -108,6 +108,8 @@ export const SINCE = {
 
   /** Before it, DeviceTaintRules came with the gate DRADeviceTaints. */
   gatesDeviceTaintRules: 35,
+  /** A node scores for meeting a device request with an earlier item of `firstAvailable`. */
+  scoresAlternatives: 35,
   /** Before it, PreFilter looked only at the nodes that a bound volume's hostname affinity names. */
   volumesDoNotNarrowNodes: 31,
   /** Before it, nodes that PreFilter ruled out were left out of the message. */

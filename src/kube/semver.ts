@@ -1,3 +1,5 @@
+import { memo } from './collections';
+
 /** A version under semver.org 2.0.0, as a device's attribute holds one. Build metadata has no bearing on order. */
 export interface SemanticVersion {
   /** Major, minor and patch. */
@@ -8,7 +10,16 @@ export interface SemanticVersion {
 const VERSION = /^(\d+\.\d+\.\d+)(?:-([\w.-]+))?(?:\+([\w.-]+))?$/;
 const IDENTIFIER = /^(?!0\d+$)[0-9A-Za-z-]+$/;
 
+/** A fleet's thousands of devices have a few versions between them. */
+const parsed = new Map<string, SemanticVersion | undefined>();
+const MAX_REMEMBERED = 1000;
+
 export function parseSemver(text: string): SemanticVersion | undefined {
+  if (parsed.size > MAX_REMEMBERED) parsed.clear();
+  return memo(parsed, text, () => parse(text));
+}
+
+function parse(text: string): SemanticVersion | undefined {
   const [, core, prerelease, build] = VERSION.exec(text) ?? [];
   if (core === undefined || build?.split('.').some((part) => !/^[0-9A-Za-z-]+$/.test(part))) return undefined;
   const [numbers, labels] = [core.split('.'), prerelease?.split('.') ?? []];

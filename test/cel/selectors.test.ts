@@ -67,3 +67,13 @@ test('versions are in the order that semver.org gives', () => {
   expect(sorted).toEqual(ordered);
   expect(['1.0', 'v1.0.0', '01.0.0', '1.0.0-01', '1.0.0-a..b'].filter(parseSemver)).toEqual([]);
 });
+
+test.each([
+  'OF.index == 1',
+  'has(OF.index) && OF.?index.value() < 2',
+  'OF["index"] == 1',
+  'OF.exists(name, OF[name] == 1)',
+])('%s tells apart devices that differ in what it reads', (expression) => {
+  const other = { ...device, spec: { ...device.spec, attributes: { ...device.spec.attributes, index: { int: 2 } } } };
+  expect([device, other, device].map(compile(expression).test!)).toEqual([true, false, true]);
+});

@@ -53,6 +53,20 @@ describe('a request', () => {
     expect(placed(run(gpuNode('n1', [gpu(), ...gpus(3, 'L4')]), claimant('web', 3, spec)))).toBe(2);
   });
 
+  test('prefers the node with its first alternative from 1.35', () => {
+    const firstAvailable = ['H100', 'L4'].map((name, at) => ({
+      name: `r${at}`,
+      deviceClassName: DRIVER,
+      ...model(name),
+    }));
+    const hosts = [gpuNode('large', gpus(1, 'L4'), { cpu: '8' }), gpuNode('small', gpus(1), { cpu: '4' })];
+    const web = claimant('web', 1, { devices: { requests: [{ name: 'gpu', firstAvailable }] } }, { cpu: '1' });
+    expect(['1.34', '1.35'].map((version) => workloadOf(on(version, ...hosts, web), 'web').nodes)).toEqual([
+      ['large'],
+      ['small'],
+    ]);
+  });
+
   test('under matchAttribute takes devices that agree', () => {
     const spec = wanting({ count: 2 }, { constraints: [{ matchAttribute: `${DRIVER}/bus` }] });
     const report = run(
@@ -102,6 +116,21 @@ test('pods that share a claim share its node, unless its device is on the networ
   expect(placed(run(node('n1', small), node('n2', small), slice('fabric', gpus(1), { allNodes: true }), users))).toBe(
     3,
   );
+});
+
+test('Nodes with unlike devices are reported apart, and a workload may land only where its claims could be met', () => {
+  const users = [deviceObject('ResourceClaim', 'shared', wanting({ count: 2 })), recreated('web', SHARING)];
+  const report = run(gpuNode('n1', gpus(1)), gpuNode('n2', gpus(2)), users);
+  expect(report.pools.map(({ name }) => name)).toEqual(['n1', 'n2']);
+  expect(workloadOf(report, 'web').eligiblePools).toEqual(['n2']);
+});
+
+test('after a drain, a shared claim is allocated again elsewhere', () => {
+  const users = [deviceObject('ResourceClaim', 'shared', wanting()), recreated('web', { replicas: 2, ...SHARING })];
+  const objects = [gpuClass(), gpuNode('n1', gpus(1)), gpuNode('n2', gpus(1)), users];
+  const [first] = workloadOf(check(objects), 'web').nodes;
+  const other = first === 'n1' ? 'n2' : 'n1';
+  expect(workloadOf(check(objects, { scenario: { drain: first } }), 'web').nodes).toEqual([other, other]);
 });
 
 test('old pods hold their devices through an update', () => {

@@ -1,7 +1,15 @@
 import { devicesOfGpus, NVIDIA_DRIVER } from './nvidia';
 import { readDeviceObjects } from './objects';
+import { deviceShapeOf } from '../../kube/api-server/schema/devices';
 import { groupBy, memo } from '../../kube/collections';
-import { DeviceReach, DeviceSpec, DeviceTaintRule, ResourceSlice, SelectableDevice } from '../../kube/devices';
+import {
+  DEVICE_GROUP,
+  DeviceReach,
+  DeviceSpec,
+  DeviceTaintRule,
+  ResourceSlice,
+  SelectableDevice,
+} from '../../kube/devices';
 import { INSTANCE_TYPE_LABEL, own } from '../../kube/labels';
 import { isGateOn, SINCE } from '../../kube/releases';
 import { NodeSelector, NodeTaint } from '../../kube/types';
@@ -133,6 +141,20 @@ export class DeviceSupply {
     this.all.push(device);
     return device;
   }
+}
+
+/** By node name: how many devices it has of each driver, and how large the first is. */
+export function sketchDevices(inventory: Inventory): Map<string, string> {
+  const slices = inventory
+    .accepted<ResourceSlice>(`ResourceSlice.${DEVICE_GROUP}`)
+    .filter(({ object }) => deviceShapeOf(object));
+  const byNode = groupBy(
+    slices.flatMap(({ object }) => object.spec ?? []),
+    ({ nodeName = '' }) => nodeName,
+  );
+  const sketchOf = ({ driver, devices = [] }: SliceSpec) =>
+    JSON.stringify([driver, devices.length, devices[0]?.capacity]);
+  return new Map(Array.from(byNode, ([name, own]) => [name, own.map(sketchOf).sort().join()]));
 }
 
 /** Those of each pool's newest generation. */

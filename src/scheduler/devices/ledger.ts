@@ -1,4 +1,4 @@
-import { allocate, Attempt, DeviceState, DevicePick } from './allocator';
+import { allocate, Attempt, DevicePick, DeviceState } from './allocator';
 import { DeviceModel, DeviceNeeds } from '../../input/devices';
 import { DeviceClaim } from '../../input/devices/claims';
 import { Device, DeviceList } from '../../input/devices/supply';
@@ -110,6 +110,13 @@ export class DeviceLedger {
   public unusedStates(allocatable: Readonly<ResourceVector>): DeviceState[] | undefined {
     const list = this.equipment.get(allocatable)?.list;
     return list && [...list, ...this.model.supply.network].map((device) => ({ device, isHeld: false }));
+  }
+
+  /** Whether a machine with nothing on it could meet a pod's claims. */
+  public couldServe({ claims }: DeviceNeeds, allocatable: Readonly<ResourceVector>): boolean {
+    const states = this.unusedStates(allocatable);
+    const { picks, isUndecided } = states ? allocate(claims, states) : ASSUMED;
+    return picks !== undefined || isUndecided === true;
   }
 
   public sharedClaim(claim: DeviceClaim): SharedClaim {

@@ -1,3 +1,4 @@
+import { dynamicResources } from './dynamic-resources';
 import { interPodAffinity } from './inter-pod-affinity';
 import { nodeAffinity } from './node-affinity';
 import { balancedAllocation, leastAllocated } from './node-resources';
@@ -18,6 +19,7 @@ export const SCORERS: readonly Scorer[] = [
   leastAllocated,
   podTopologySpread,
   interPodAffinity,
+  dynamicResources,
   balancedAllocation,
 ];
 

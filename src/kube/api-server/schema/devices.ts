@@ -11,6 +11,7 @@ import {
   DeviceConstraint,
   DeviceRequest,
   ExactRequest,
+  MAX_ALTERNATIVES,
   MAX_SLICE_DEVICES,
   ResourceSlice,
 } from '../../devices';
@@ -104,7 +105,7 @@ const ANY_REQUEST: Fields = {
   name: required(DNS_LABEL),
   firstAvailable: gated(
     'DRAPrioritizedList',
-    atMost(8, struct({ name: required(DNS_LABEL), ...WANTED }, checkCount), uniqueBy('name')),
+    atMost(MAX_ALTERNATIVES, struct({ name: required(DNS_LABEL), ...WANTED }, checkCount), uniqueBy('name')),
   ),
 };
 
