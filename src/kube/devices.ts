@@ -39,6 +39,8 @@ export interface DeviceSpec extends DeviceReach {
   readonly taints?: readonly NodeTaint[];
   readonly consumesCounters?: readonly unknown[];
   readonly allowMultipleAllocations?: boolean;
+  /** In v1beta1, all but the name is in here. */
+  readonly basic?: Omit<DeviceSpec, 'name'>;
 }
 
 /** All that a selector can read of a device. */

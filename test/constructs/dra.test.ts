@@ -1,18 +1,9 @@
 import { App, Chart, Size, Testing } from 'cdk8s';
 import { deployment, gpuMachine, machine, newCluster, podSpecOf } from './builders';
-import {
-  GpuNodePool,
-  GpuNodePoolProps,
-  Machine,
-  NodeAutoscaler,
-  NodePool,
-  PlacementCheck,
-  UseGpus,
-  UseGpusProps,
-} from '../../src';
+import { GpuNodePool, GpuNodePoolProps, Machine, NodeAutoscaler, NodePool, UseGpus, UseGpusProps } from '../../src';
 import { toClusterFile } from '../../src/input/cluster/file/to-object';
 import { selecting, template, wanting } from '../support/devices';
-import { recreated, verdicts } from '../support/objects';
+import { check, recreated, verdicts } from '../support/objects';
 
 const A100 = gpuMachine({ gpus: 2, gpuModel: 'a100', gpuMemory: Size.gibibytes(40) });
 
@@ -80,7 +71,7 @@ describe('through the cluster file', () => {
   const file = toClusterFile(app({}, 1, { taints: [] }).cluster._description);
   const verdictsFor = (expression: string) =>
     verdicts(
-      PlacementCheck.run([
+      check([
         file,
         template(
           'web',
@@ -89,11 +80,20 @@ describe('through the cluster file', () => {
             ...selecting(`device.attributes['gpu.nvidia.com'].${expression}`),
           }),
         ),
-        JSON.parse(
-          JSON.stringify(recreated('web', { resourceClaims: [{ name: 'gpu', resourceClaimTemplateName: 'web' }] })),
-        ),
+        recreated('web', { resourceClaims: [{ name: 'gpu', resourceClaimTemplateName: 'web' }] }),
       ]),
     );
+
+  test('a limit on nvidia.com/gpu is served from 1.36, and before that gets a hint', () => {
+    const findingsOn = (kubernetesVersion: string) =>
+      check([file, recreated('web', { limits: { 'nvidia.com/gpu': 1 } })], { kubernetesVersion }).findings;
+    expect(findingsOn('1.36')).toEqual([]);
+    const [{ hints }] = findingsOn('1.35');
+    expect(hints![0]).toBe(
+      'The GPUs of pool gpu come through DRA, so ask for them with a resource claim, as UseGpus does.',
+    );
+    expect(hints!.join()).not.toContain('the system keeps');
+  });
 
   test.each([
     ["productName.contains('A100')", []],

@@ -287,6 +287,12 @@ describe('a selector', () => {
     });
   });
 
+  test('that does not compile keeps its pods Pending, in a partial input too', () => {
+    const objects = [gpuClass(), gpuNode('n1', gpus(1)), claimant('web', 1, wanting(selecting('device.driver ==')))];
+    const stuck = check(objects, { partial: true }).findings.find(({ rule }) => rule === 'unschedulable');
+    expect(stuck?.pools?.[0].reason).toBe('the API server refuses ResourceClaimTemplate web');
+  });
+
   test('that needs a function we lack is unverified', () => {
     expect(verdicts(withSelector(`${OF}.model.charAt(0) == "H"`))).toEqual(['info unverified web']);
   });

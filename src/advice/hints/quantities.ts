@@ -101,7 +101,7 @@ function unitMisses(problem: WorkloadProblem, test: UnitTest): NearMiss[] {
 
 function nominalSize({ name, resource, amount }: Demand, hosts: readonly Host[]): NearMiss[] {
   return hosts
-    .filter(({ capacity }) => amount <= (capacity[resource] ?? 0))
+    .filter(({ capacity, allocatable }) => allocatable[resource] > 0 && amount <= (capacity[resource] ?? 0))
     .slice(0, 1)
     .map(({ pool, capacity, allocatable }) => ({
       hint:

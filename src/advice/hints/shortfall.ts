@@ -4,6 +4,7 @@ import { sortedBy, sum } from '../../kube/collections';
 import { describeAmount, formatAmount } from '../../kube/quantity';
 import { counted } from '../../kube/wording';
 import { MAX_SIMULATED_NODES } from '../../limits';
+import { deviceObstacleOf } from '../../scheduler/filters/dynamic-resources';
 import { nodeResourcesFit } from '../../scheduler/filters/node-resources-fit';
 import { taintToleration } from '../../scheduler/filters/taint-toleration';
 import { Demand, PODS } from '../../scheduler/resource-vector';
@@ -37,6 +38,7 @@ export function shortfallOf(problem: WorkloadProblem): string[] {
   const { set, count, diagnosis } = pending;
   // Room is not what is lacking, and the pool's note says what is.
   if (diagnosis.pools.some(({ isRefused }) => isRefused)) return [];
+  if (set.template.devices && deviceObstacleOf(set.podAt(0), simulation.cluster)) return [];
   const { quotas } = simulation.cluster;
   if (diagnosis.quota) {
     return workload.charges

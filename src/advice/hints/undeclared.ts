@@ -22,9 +22,18 @@ export function undeclaredResources(problem: WorkloadProblem): NearMiss[] {
     .filter((name) => !seen.has(name) && hosts.some(({ pool }) => pool === name));
   if (names.length === 0) return [];
   const pools = `${names.length > 1 ? 'pools' : 'pool'} ${listed(names)}`;
-  return pending!.set.template.demands.flatMap(({ name, resource, amount }) => {
+  const isClaimed = cluster.pools.some(
+    ({ name, machines }) => names.includes(name) && machines.some(({ draGpus }) => draGpus),
+  );
+  const { demands, devices } = pending!.set.template;
+  return demands.flatMap(({ name, resource, amount }) => {
     const most = hosts.reduce((largest, { allocatable }) => Math.max(largest, allocatable[resource] ?? 0), 0);
-    if (most >= amount) return [];
+    if (most >= amount || devices?.counted.some((each) => each.name === name)) return [];
+    if (most === 0 && name.startsWith('nvidia.com/') && isClaimed) {
+      return [
+        { hint: `The GPUs of ${pools} come through DRA, so ask for them with a resource claim, as UseGpus does.` },
+      ];
+    }
     if (most === 0) {
       return [{ hint: `No ${name} is declared for ${pools}. If the real nodes have it, add it to the machine.` }];
     }

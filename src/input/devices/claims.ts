@@ -2,9 +2,11 @@ import { DeviceMatcher, expressionsOf, Match, Matches } from './matches';
 import { undeclaredIn } from './nvidia';
 import { readDeviceObjects } from './objects';
 import { Device, DeviceSupply } from './supply';
+import { deviceShapeOf } from '../../kube/api-server/schema/devices';
 import { memo } from '../../kube/collections';
 import {
   alternativesOf,
+  DEVICE_GROUP,
   DeviceClaimSpec,
   ExactRequest,
   MAX_CLAIM_DEVICES,
@@ -101,7 +103,7 @@ export class DeviceClaims {
       const claim = { title: `${kind} ${name}`, index: source?.entry.index, isShared, requests: [], assumptions: [] };
       if (source) return { ...claim, ...this.resolve(source, claim.title) };
       const reason = isShared ? `could not find ResourceClaim "${namespace}/${name}"` : 'ResourceClaim not created yet';
-      return { ...claim, ...this.absent(claim.title, reason) };
+      return { ...claim, ...this.absent(kind, `${name}`, namespace, reason) };
     });
   }
 
@@ -128,7 +130,7 @@ export class DeviceClaims {
         const { deviceClassName = '' } = exact;
         if (!this.matcher.classes.has(deviceClassName)) {
           const reason = `request ${name}: device class ${deviceClassName} does not exist`;
-          return this.absent(`DeviceClass ${deviceClassName}`, reason);
+          return this.absent('DeviceClass', deviceClassName, undefined, reason);
         }
         const bound = constraints.filter(
           ({ requests: names }) => names.length === 0 || names.includes(name) || names.includes(`${request.name}`),
@@ -200,7 +202,15 @@ export class DeviceClaims {
     return this.supply.all.filter(({ id }) => matches.byDevice[id] === Match.USABLE);
   }
 
-  private absent(what: string, reason: string): Partial<DeviceClaim> {
+  private absent(kind: string, name: string, namespace: string | undefined, reason: string): Partial<DeviceClaim> {
+    const what = `${kind} ${name}`;
+    const isRefused = this.inventory
+      .all(`${kind}.${DEVICE_GROUP}`)
+      .some(
+        (entry) =>
+          entry.name === name && (namespace ?? entry.namespace) === entry.namespace && deviceShapeOf(entry.object),
+      );
+    if (isRefused) return { obstacle: { reason, detail: `the API server refuses ${what}` } };
     return this.partial
       ? { assumptions: [`${what} is not declared. Its devices are assumed to be on every node.`] }
       : { obstacle: { reason, detail: `${what} does not exist` } };

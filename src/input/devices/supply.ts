@@ -40,7 +40,7 @@ type SliceSpec = NonNullable<ResourceSlice['spec']>;
 export class DeviceSupply {
   public readonly all: Device[] = [];
   public readonly network: Device[] = [];
-  private readonly byName = new Map<string, Device>();
+  private readonly byPool = new Map<string, Device[]>();
   private readonly published = new Map<string, Device[]>();
   private readonly declared = new Map<string, DeviceList>();
   private readonly standing = new Map<string, DeviceList>();
@@ -97,7 +97,7 @@ export class DeviceSupply {
   }
 
   public named(driver = '', pool = '', name = ''): Device | undefined {
-    return this.byName.get(`${driver}/${pool}/${name}`);
+    return this.byPool.get(`${driver}/${pool}`)?.find(({ spec }) => spec.name === name);
   }
 
   private declaredOn(machine: MachineDescription | undefined): DeviceList {
@@ -110,11 +110,12 @@ export class DeviceSupply {
 
   private publish(slice: SliceSpec): void {
     const { driver = '', pool, devices = [] } = slice;
+    const inPool = memo(this.byPool, `${driver}/${pool?.name}`, () => []);
     for (const listed of devices) {
-      const spec = { ...listed, ...(listed as { basic?: object }).basic };
+      const spec = listed.basic ? { ...listed, ...listed.basic } : listed;
       const { nodeName, nodeSelector: selector }: DeviceReach = slice.perDeviceNodeSelection ? spec : slice;
       const device = this.add(driver, pool?.name, spec, nodeName ? {} : { network: { selector } });
-      this.byName.set(`${driver}/${pool?.name}/${spec.name}`, device);
+      inPool.push(device);
       (nodeName ? memo(this.published, nodeName, () => []) : this.network).push(device);
     }
   }
