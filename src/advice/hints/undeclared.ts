@@ -21,17 +21,19 @@ export function undeclaredResources(problem: WorkloadProblem): NearMiss[] {
     .map(({ name }) => name)
     .filter((name) => !seen.has(name) && hosts.some(({ pool }) => pool === name));
   if (names.length === 0) return [];
-  const pools = `${names.length > 1 ? 'pools' : 'pool'} ${listed(names)}`;
-  const isClaimed = cluster.pools.some(
-    ({ name, machines }) => names.includes(name) && machines.some(({ draGpus }) => draGpus),
-  );
+  const pools = poolsNamed(names);
+  const claimed = cluster.pools
+    .filter(({ name, machines }) => names.includes(name) && machines.some(({ draGpus }) => draGpus))
+    .map(({ name }) => name);
   const { demands, devices } = pending!.set.template;
   return demands.flatMap(({ name, resource, amount }) => {
     const most = hosts.reduce((largest, { allocatable }) => Math.max(largest, allocatable[resource] ?? 0), 0);
     if (most >= amount || devices?.counted.some((each) => each.name === name)) return [];
-    if (most === 0 && name.startsWith('nvidia.com/') && isClaimed) {
+    if (most === 0 && name.startsWith('nvidia.com/') && claimed.length > 0) {
       return [
-        { hint: `The GPUs of ${pools} come through DRA, so ask for them with a resource claim, as UseGpus does.` },
+        {
+          hint: `The GPUs of ${poolsNamed(claimed)} come through DRA, so ask for them with a resource claim, as UseGpus does.`,
+        },
       ];
     }
     if (most === 0) {
@@ -44,3 +46,5 @@ export function undeclaredResources(problem: WorkloadProblem): NearMiss[] {
     return [{ hint }];
   });
 }
+
+const poolsNamed = (names: readonly string[]): string => `${names.length > 1 ? 'pools' : 'pool'} ${listed(names)}`;
