@@ -1,7 +1,7 @@
 import { parseBlockYaml } from './block-yaml';
 import { linesDownTo } from './field-lines';
 import { parseJson } from './json';
-import { isKustomization, Kustomizations } from './kustomize';
+import { Kustomizations } from './kustomize';
 import { loadSource } from './load';
 import { Located, looksLikeObject, objectsIn } from './objects';
 import { Exclusion, InputFile, listFiles, STDIN, STDIN_NAME } from './paths';
@@ -50,11 +50,8 @@ const QUICK_YAML_CHARACTERS = 500_000;
  */
 export function readObjects(paths: readonly string[], options: ReadOptions = {}): FileObjects {
   const { files, charts } = listFiles(paths, options.isExcluded);
-  const isRecipe = ({ path, named }: InputFile): boolean => !named && isKustomization(path);
-  const kustomizations = new Kustomizations(files.filter(isRecipe).map(({ path }) => path));
-  const readings = files
-    .filter((file) => !isRecipe(file))
-    .map((file) => ({ path: file.path, ...readFile(file, kustomizations, options) }));
+  const kustomizations = new Kustomizations(files.filter(({ named }) => !named).map(({ path }) => path));
+  const readings = files.map((file) => ({ path: file.path, ...readFile(file, kustomizations, options) }));
   const located = readings.flatMap(({ objects = [] }) => objects);
   const unrendered = [
     ...charts.map((path): Unrendered => ({ path, tool: 'helm', input: path })),

@@ -6,7 +6,7 @@ import { parseYaml } from './yaml';
 import { InputError } from '../../kube/errors';
 import { valueAt } from '../../kube/objects';
 
-const FILE_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+const FILE_NAME = /^kustomization(\.ya?ml)?$/i;
 
 /** The fields that name whole objects, or other kustomizations. Lists are stepped through. */
 const RESOURCE_FIELDS = ['resources', 'bases', 'components'];
@@ -71,17 +71,13 @@ interface Kustomization {
   readonly gaps: readonly Gap[];
 }
 
-export function isKustomization(path: string): boolean {
-  return FILE_NAMES.includes(basename(path));
-}
-
 export class Kustomizations {
   /** By the absolute path of a file or a folder: the kustomizations that take it in. */
   private readonly usersOfResource = new Map<string, Kustomization[]>();
   private readonly userOfIngredient = new Map<string, Kustomization>();
 
   public constructor(files: readonly string[]) {
-    for (const kustomization of files.map(readKustomization)) {
+    for (const kustomization of files.filter((file) => FILE_NAME.test(basename(file))).flatMap(readKustomization)) {
       for (const path of kustomization.ingredients) this.userOfIngredient.set(path, kustomization);
       for (const path of kustomization.resources) {
         this.usersOfResource.set(path, [...(this.usersOfResource.get(path) ?? []), kustomization]);
@@ -89,7 +85,7 @@ export class Kustomizations {
     }
   }
 
-  /** The folder to render, if the file is a patch or another ingredient. One that is also a resource is not. */
+  /** The folder to render, if the file is a kustomization, a patch or another ingredient. One that is also a resource is not. */
   public overlayOfIngredient(file: string): string | undefined {
     const path = resolve(file);
     const user = this.usersOfResource.has(path) ? undefined : this.userOfIngredient.get(path);
@@ -117,18 +113,20 @@ export class Kustomizations {
   }
 }
 
-function readKustomization(file: string): Kustomization {
+/** None if it does not parse. It is then read, and refused or skipped, as any other file is. */
+function readKustomization(file: string): Kustomization | [] {
   const folder = dirname(file);
-  const source = loadSource(file);
-  const content = parseYaml(source).map(({ value }) => value);
+  const content = documentsIn(file);
+  if (content.length === 0) return [];
   const pathsIn = (root: unknown, fields: readonly string[]): string[] =>
     fields.flatMap((field) => valuesAt(root, field)).flatMap((path) => (typeof path === 'string' ? path : []));
-  const plugins = pathsIn(content, PLUGIN_FIELDS).map((path) => pluginsIn(join(folder, path)));
+  const plugins = pathsIn(content, PLUGIN_FIELDS).map((path) => documentsIn(join(folder, path)));
   const ingredients = [
+    basename(file),
     // A generator's file may be written as KEY=PATH.
     ...pathsIn(content, INGREDIENT_FIELDS).map((path) => path.replace(/^[^=/]*=/, '')),
     ...pathsIn(plugins.flat(), PLUGIN_PATCH_FIELDS),
-    ...Array.from(source.text.matchAll(COMMENTED_PATCH), ([, path, bare]) => path ?? bare),
+    ...Array.from(loadSource(file).text.matchAll(COMMENTED_PATCH), ([, path, bare]) => path ?? bare),
   ];
   return {
     folder,
@@ -138,8 +136,8 @@ function readKustomization(file: string): Kustomization {
   };
 }
 
-/** None if the entry is a folder, a URL or written inline. */
-function pluginsIn(path: string): unknown[] {
+/** None if the path is no YAML file. A plugin's may be a folder, a URL or written inline. */
+function documentsIn(path: string): unknown[] {
   try {
     return parseYaml(loadSource(path)).map(({ value }) => value);
   } catch (error) {

@@ -7,7 +7,7 @@ export const STDIN_NAME = '<stdin>';
 
 const MANIFEST_NAME = /\.(ya?ml|json)$/i;
 const BARE_KUSTOMIZATION = 'Kustomization';
-const CHART_FILE = 'Chart.yaml';
+const CHART_FILE = /^Chart\.yaml$/i;
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'no such file or folder',
@@ -63,8 +63,9 @@ export function listFiles(paths: readonly string[], isExcluded?: Exclusion): Lis
 
 /** A chart that only gathers others has no templates. Helm takes no chart without a version. */
 function isChart(folder: string, names: readonly string[]): boolean {
-  if (!names.includes(CHART_FILE)) return false;
-  const file = join(folder, CHART_FILE);
+  const name = names.find((each) => CHART_FILE.test(each));
+  if (name === undefined) return false;
+  const file = join(folder, name);
   return names.includes('templates') || /^version *:/m.test(accessing(file, () => readFileSync(file, 'utf8')));
 }
 

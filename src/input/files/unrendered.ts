@@ -14,6 +14,8 @@ const TOOLS = {
   unknown: { noun: 'template', command: undefined },
 };
 
+const MOST_COMMANDS = 10;
+
 /** Lines that say what was skipped, and how to check it. */
 export function describeUnrendered(unrendered: readonly Unrendered[]): string[] {
   return Object.entries(TOOLS).flatMap(([name, { noun, command }]) => {
@@ -21,8 +23,13 @@ export function describeUnrendered(unrendered: readonly Unrendered[]): string[] 
     if (skipped.length === 0) return [];
     const what = `Skipped ${counted(skipped.length, noun)}: ${listed(skipped.map(({ path }) => path))}.`;
     if (!command) return [`${what} Render what stands in {{ … }}, and check the output.`];
-    const commands = skipped.map(({ input }) => `  ${command} ${asPath(input)} | cdk8s-placement check - CLUSTER_FILE`);
-    return [`${what} To check what is rendered:`, ...new Set(commands)];
+    const inputs = [...new Set(skipped.map(({ input }) => input))];
+    const [shown, rest] = [inputs.slice(0, MOST_COMMANDS), inputs.slice(MOST_COMMANDS)];
+    return [
+      `${what} To check what is rendered:`,
+      ...shown.map((input) => `  ${command} ${asPath(input)} | cdk8s-placement check - CLUSTER_FILE`),
+      ...(rest.length > 0 ? [`  and the same for ${listed(rest)}`] : []),
+    ];
   });
 }
 

@@ -9,13 +9,15 @@ const PATCH = deployment('{ replicas: 3 }');
 const TEMPLATE = `{{- if .Values.on }}\n${configMap('templated')}{{- end }}\n`;
 const CHART = { 'chart/Chart.yaml': 'apiVersion: v2\nname: c\nversion: 1.0.0\n', 'chart/templates/a.yaml': TEMPLATE };
 
-/** The files that are read of a repo that also has `plain.yaml`, and what is left to which tool. */
+/** The files that are read of a repo that also has `plain.yaml`, and what besides kustomizations is left to which tool. */
 function reading(files: Record<string, string>, ...named: string[]) {
   const root = folder({ 'plain.yaml': configMap('plain'), ...files });
   const { origins, unrendered } = readObjects([root, ...named.map((name) => join(root, name))]);
   return {
     read: origins.map(({ file }) => relative(root, file)).filter((file) => file !== 'plain.yaml'),
-    left: unrendered.map(({ path, tool, input }) => `${relative(root, path)}: ${tool} ${relative(root, input)}`),
+    left: unrendered
+      .filter(({ path }) => !/kustomization/i.test(path))
+      .map(({ path, tool, input }) => `${relative(root, path)}: ${tool} ${relative(root, input)}`),
   };
 }
 
@@ -76,6 +78,22 @@ describe('Kustomize', () => {
       read: [],
       left: ['base/r.yaml: kustomize prod'],
     });
+  });
+
+  test('an overlay with no patch file is still named, as what to render', () => {
+    const root = folder({
+      'base/a.yaml': configMap('a'),
+      'base/kustomization.yaml': 'resources: [a.yaml]',
+      'prod/Kustomization.YAML': 'resources: [../base]\nreplicas: [{ name: web, count: 9 }]',
+    });
+    expect(describeUnrendered(readObjects([root]).unrendered).slice(1)).toEqual([
+      `  kubectl kustomize ${root}/prod | cdk8s-placement check - CLUSTER_FILE`,
+    ]);
+  });
+
+  test('a kustomization that is a template is skipped, and a broken one is refused', () => {
+    expect(reading({ 'kustomization.yaml': 'kind: Kustomization\nnamespace: {{ team }}' }).read).toEqual([]);
+    expect(() => reading({ 'kustomization.yaml': 'kind: Kustomization\nresources: [' })).toThrow('not valid YAML');
   });
 
   test('a broken resource is refused', () => {
