@@ -2,7 +2,8 @@ import { afterEvent } from './after-event';
 import { Annotations, Goal } from './annotations';
 import { Crowding, ScaleOutcome, scaleTogether, scaleToMaximum } from './autoscale';
 import { Eligibility } from './eligibility';
-import { placeAll, Placement } from './placement';
+import { placeWithGangs } from './gangs';
+import { Placement } from './placement';
 import { checkRollout, rolls, Stall } from './rollout';
 import { needsSurge } from './rollout/strategy';
 import { resolveScenario, ScenarioOutcome } from './scenario';
@@ -88,10 +89,9 @@ export function analyse(
   { onProgress = () => {}, look, effort }: Pacing,
 ): Analysis {
   const annotations = new Annotations(model.inventory.entries);
-  const prover = new Prover(model, effort);
   onProgress('placing pods');
   const skippedChecks = new Set<string>();
-  const placement = placeAll(model, prover, skippedChecks);
+  const { placement, prover } = placeWithGangs(model, effort, skippedChecks);
   const { simulation } = placement;
   simulation.notePeak();
   const event = scenario && resolveScenario(scenario, simulation);
@@ -173,9 +173,10 @@ function outcomeOf(
   const set = simulation.sets.get(workload.id);
   if (!set) return { workload, wanted: podsAskedBy(workload, simulation), nodes: [] };
   const others = obstaclesTo(set);
-  const { nodes, shortage } = workload.transient
-    ? visit(set, simulation, { prover, others })
-    : { nodes: set.running.map(({ node }) => node!.name), shortage: shortages.get(workload) };
+  const { nodes, shortage } =
+    workload.transient && !simulation.model.held.has(workload.id)
+      ? visit(set, simulation, { prover, others })
+      : { nodes: set.running.map(({ node }) => node!.name), shortage: shortages.get(workload) };
 
   const isWhole = nodes.length >= set.wanted && !(workload.transient && shortage);
   // In a shortage nothing has room to surge or to scale. That is the same fault, unless it would be so with no rival too.

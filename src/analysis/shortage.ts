@@ -26,6 +26,11 @@ export interface Shortage {
   readonly proof?: Proof;
 }
 
+/** The shortage of a workload whose pod group does not start, though its own pods may fit. */
+export function heldShortage(wanted: number, gang: string, certainty: Certainty = 'proved'): Shortage {
+  return { placed: 0, wanted, diagnosis: { gang, pools: [] }, certainty };
+}
+
 export function shortageOf(set: PodSet, simulation: Simulation, certainty: Certainty, proof?: Proof): Shortage {
   return {
     placed: set.running.length,
@@ -44,6 +49,7 @@ export function shortSets(simulation: Simulation): PodSet[] {
     return (
       !workload.transient &&
       !workload.foreign &&
+      !simulation.model.held.has(workload.id) &&
       set.isShort &&
       !(isBoundPod(workload) && (preempted.has(set) || workload.running.length > 0))
     );

@@ -1,4 +1,7 @@
-import { Certainty, isDownToSnapshot, Shortage } from './shortage';
+import { describeShortfall, membersOf, withoutStart } from './gangs';
+import { Certainty, heldShortage, isDownToSnapshot, Shortage } from './shortage';
+import { Gang } from '../input/gangs';
+import { sum } from '../kube/collections';
 import { Needs, Proof, Prover } from '../proof/prover';
 import { inArrivalOrder } from '../simulation/arrival';
 import { diagnose } from '../simulation/diagnosis';
@@ -21,7 +24,64 @@ interface Proving {
  * It fails only if not even one pod lands, since the rest can queue, unless it is part of a gang that has to land whole.
  */
 export function visit(set: PodSet, simulation: Simulation, proving?: Proving): Visit {
-  const gang = isInGang(set) ? gangOf(set, simulation) : undefined;
+  const group = simulation.model.gangs.find(({ members }) => members.includes(set.workload.id));
+  return (
+    (group && failedStart(set, group, simulation, proving)) ??
+    visitWith(set, isInGang(set) ? gangOf(set, simulation) : undefined, simulation, proving)
+  );
+}
+
+/** What becomes of a member of a pod group of which too few pods fit. Undefined if enough do. */
+function failedStart(set: PodSet, group: Gang, simulation: Simulation, proving?: Proving): Visit | undefined {
+  const members = membersOf(group, simulation);
+  const visitors = inArrivalOrder(
+    members.filter(({ workload }) => workload.transient),
+    simulation,
+    true,
+  );
+  const { fitting, short } = simulation.cluster.journal.tentatively(() => {
+    simulation.settle(visitors);
+    return {
+      fitting: sum(members, ({ running }) => running.length),
+      short: visitors.filter(({ isShort }) => isShort),
+    };
+  });
+  if (fitting >= group.minCount || short.length === 0) return undefined;
+  const blocked = short.includes(set) ? set : short[0];
+  const needsAll = sum(members, ({ wanted }) => wanted) === group.minCount;
+  const shortage = needsAll
+    ? visitWith(blocked, visitors, simulation, proving).shortage!
+    : shortOfQuorum(
+        blocked,
+        group.minCount - sum(members, (each) => (each === blocked ? 0 : each.wanted)),
+        visitors,
+        simulation,
+        proving,
+      );
+  const reason = describeShortfall(group, fitting);
+  return {
+    nodes: [],
+    shortage: blocked === set ? withoutStart(shortage, reason) : heldShortage(set.wanted, reason, shortage.certainty),
+  };
+}
+
+/** @param count How many of its pods have to land even if all the other members' do. */
+function shortOfQuorum(
+  set: PodSet,
+  count: number,
+  visitors: readonly PodSet[],
+  simulation: Simulation,
+  proving?: Proving,
+): Shortage {
+  const shortage = run(set, visitors, simulation).shortage!;
+  const standsAlone = count > 0 && simulation.cluster.awaitedBy(set.template).length === 0;
+  const proof = standsAlone
+    ? proving?.prover.prove({ workload: set.workload, count, others: proving.others })
+    : undefined;
+  return proof ? { ...shortage, certainty: 'proved', proof } : shortage;
+}
+
+function visitWith(set: PodSet, gang: readonly PodSet[] | undefined, simulation: Simulation, proving?: Proving): Visit {
   const visited = run(set, gang, simulation);
   const { shortage } = visited;
   if (!shortage) return visited;

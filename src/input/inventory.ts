@@ -57,6 +57,7 @@ const CLUSTER_SCOPED = new Set([
   'PersistentVolume',
   'StorageClass.storage.k8s.io',
   'CSINode.storage.k8s.io',
+  'CSIDriver.storage.k8s.io',
   'PriorityClass.scheduling.k8s.io',
   'RuntimeClass.node.k8s.io',
   ...['DeviceClass', 'DeviceTaintRule', 'ResourceSlice'].map((kind) => `${kind}.${DEVICE_GROUP}`),

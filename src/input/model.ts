@@ -6,6 +6,7 @@ import { readCluster } from './cluster';
 import { ClusterDescription, PoolDescription } from './cluster/description';
 import { describesDevices, DeviceModel, Devices } from './devices';
 import { sketchDevices } from './devices/supply';
+import { Gangs, readGangs } from './gangs';
 import { Inventory } from './inventory';
 import { NamedPool } from './named-pool';
 import { withOperatorLabels } from './operator-labels';
@@ -13,6 +14,7 @@ import { Order, orderOf } from './order';
 import { withPlatformTraits } from './platform/labels';
 import { SystemPods } from './platform/system-pods';
 import { PodDirectory } from './pod-directory';
+import { withTopologyLabels } from './pod-topology-labels';
 import { declaredRelease } from './release';
 import { Remark, Remarks } from './remarks';
 import { Schedulers } from './schedulers';
@@ -27,9 +29,9 @@ import { RECOVER_PREFIX, SURVIVE_PREFIX } from '../kube/annotations';
 import { groupBy } from '../kube/collections';
 import { HOSTNAME_LABEL, own } from '../kube/labels';
 import { NamespaceLabels } from '../kube/pod-query';
-import { FeatureGates, Release } from '../kube/releases';
+import { FeatureGates, isGateOn, Release } from '../kube/releases';
 import { StorageObjects } from '../kube/storage';
-import { KubeObject, PersistentVolume, StorageClass } from '../kube/types';
+import { CsiDriver, KubeObject, PersistentVolume, StorageClass } from '../kube/types';
 import { describedKinds } from '../workloads/described-kind';
 import { KindDescription } from '../workloads/kind-description';
 import { readScaleRanges } from '../workloads/scale-ranges';
@@ -54,7 +56,7 @@ export interface ModelOptions {
 }
 
 /** Everything that the input says about scheduling. It does not depend on the input's order, and is never changed. */
-export interface Model extends Release {
+export interface Model extends Release, Gangs {
   readonly partial: boolean;
   readonly inventory: Inventory;
   /** Its machines' allocatable, and that of the nodes, is what the system pods leave. */
@@ -117,6 +119,12 @@ export function readModel(objects: readonly unknown[], options: ModelOptions): M
         .map(({ name, object, index }) => [name, withFilledTopology(object, index, remarks)]),
     ),
     csiNodes: inventory.byName('CSINode.storage.k8s.io'),
+    requiredDrivers: new Set(
+      inventory
+        .accepted<CsiDriver>('CSIDriver.storage.k8s.io')
+        .filter(({ object }) => object.spec?.preventPodSchedulingIfMissing && isGateOn('VolumeLimitScaling', release))
+        .map(({ name }) => name),
+    ),
   };
   const plugins = new Set([...(options.admissionPlugins ?? []), ...cluster.admissionPlugins]);
   const deviceContext = { inventory, pools: cluster.pools, nodes, partial, remarks };
@@ -140,7 +148,7 @@ export function readModel(objects: readonly unknown[], options: ModelOptions): M
     ...cluster.pools.flatMap(({ taints, machines }) => machines.map(({ allocatable }) => ({ taints, allocatable }))),
   ];
   const schedulers = new Schedulers(cluster.schedulerProfiles ?? [], inventory, remarks);
-  const admitted = readWorkloads({
+  const read = readWorkloads({
     ...release,
     inventory,
     admission,
@@ -149,6 +157,7 @@ export function readModel(objects: readonly unknown[], options: ModelOptions): M
     scaleRanges: readScaleRanges((groupKind) => inventory.accepted(groupKind)),
     remarks,
   });
+  const admitted = withTopologyLabels(read, nodes, release, remarks);
   const devices =
     described ?? (admitted.some(({ spec }) => spec.resourceClaims?.length) ? new Devices(deviceContext) : undefined);
   const budgets = readBudgets(inventory, admitted);
@@ -189,6 +198,7 @@ export function readModel(objects: readonly unknown[], options: ModelOptions): M
     ...room,
     systemPods,
     workloads,
+    ...readGangs(workloads, { inventory, partial, remarks }),
     pods,
     namespaces,
     storage,

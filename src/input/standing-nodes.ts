@@ -21,6 +21,7 @@ export interface StandingNode {
   readonly group: string;
   /** The index of its Node object, if it has one. */
   readonly index?: number;
+  readonly status?: Node['status'];
 }
 
 /** With more kinds of node than this, a line for each is no help, and they are told apart only by what matters most. */
@@ -52,6 +53,7 @@ export function standingNodes(
       capacity: status?.capacity ?? allocatable,
       group,
       index,
+      status,
     };
   });
   const byPool = groupBy(seen, ({ group }) => group);

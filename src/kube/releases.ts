@@ -25,6 +25,8 @@ const GATE_TABLE = {
   DRAPartitionableDevices: { added: 33, onFrom: 36 },
   DRAPrioritizedList: { added: 33, onFrom: 34, lockedFrom: 37 },
   DynamicResourceAllocation: { added: 26, onFrom: 34, lockedFrom: 35 },
+  EmptyDirVolumeMode: { added: 37 },
+  EvictionRequestAPI: { added: 37 },
   GenericWorkload: { added: 35 },
   HostnameOverride: { added: 34, onFrom: 35, lockedFrom: 37 },
   HPAScaleToZero: { added: 16, onFrom: 37 },
@@ -34,12 +36,19 @@ const GATE_TABLE = {
   MatchLabelKeysInPodAffinity: { added: 29, onFrom: 31, lockedFrom: 33 },
   MatchLabelKeysInPodTopologySpreadSelectorMerge: { added: 34, onFrom: 34 },
   MaxUnavailableStatefulSet: { added: 24, onFrom: 37 },
+  NodeDeclaredFeatures: { added: 35, onFrom: 36, lockedFrom: 37 },
   PodLevelResources: { added: 32, onFrom: 34 },
+  PodTopologyLabelsAdmission: { added: 33, onFrom: 35 },
   ProcMountType: { added: 12, onFrom: 33, lockedFrom: 36 },
+  RestartAllContainersOnContainerExits: { added: 35, onFrom: 36 },
   SidecarContainers: { added: 28, onFrom: 29, lockedFrom: 33 },
   StatefulSetRecreateStrategy: { added: 37 },
   TaintTolerationComparisonOperators: { added: 35 },
+  TopologyAwareWorkloadScheduling: { added: 36 },
+  UserNamespacesHostNetworkSupport: { added: 35 },
   VolumeAttributesClass: { added: 29, onFrom: 34, lockedFrom: 36 },
+  VolumeLimitScaling: { added: 35, onFrom: 37 },
+  WorkloadWithJob: { added: 36 },
 } satisfies Record<string, Gate>;
 
 export type GateName = keyof typeof GATE_TABLE;
@@ -91,13 +100,10 @@ export const SINCE = {
   validatesStatefulSetPods: 34,
   /** A HorizontalPodAutoscaler's target must have an API group. */
   validatesScaleTargetGroup: 34,
-
-  // Fields of later releases, which are accepted and not read.
-
-  /** It replaces a pod's `workloadRef`. */
+  /** A pod's `schedulingGroup` names a PodGroup. Before it, its `workloadRef` named a group in a Workload. */
   podSchedulingGroup: 36,
-  podEvictionResponders: 37,
-  emptyDirMode: 37,
+  csiDriverCanBeRequired: 36,
+  /** A Job asks for a gang in `scheduling`. Before it, every fully parallel Indexed Job was one. */
   jobScheduling: 37,
   csiNodeStatus: 37,
 
@@ -122,4 +128,10 @@ export const SINCE = {
   namesExclusiveClaim: 34,
   /** A sidecar's host ports count as taken. */
   countsSidecarPorts: 34,
+  /** The message for a taint no longer names it. The first patches of this release still did. */
+  hidesUntoleratedTaint: 34,
+  /** The balanced-allocation score goes by how a pod changes a node's balance, not by the balance that results. */
+  scoresChangeOfBalance: 36,
+  /** A pod group has a priority of its own, which its pods must share. */
+  podGroupsHavePriority: 37,
 } as const;

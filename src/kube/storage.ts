@@ -9,6 +9,8 @@ export interface StorageObjects {
   readonly volumes: ReadonlyMap<string, PersistentVolume>;
   readonly classes: ReadonlyMap<string, StorageClass>;
   readonly csiNodes: ReadonlyMap<string, CsiNode>;
+  /** The CSI drivers that keep a pod off the nodes where they are not installed. */
+  readonly requiredDrivers: ReadonlySet<string>;
 }
 
 const NO_PROVISIONER = 'kubernetes.io/no-provisioner';

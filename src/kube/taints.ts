@@ -1,3 +1,4 @@
+import { parseInteger } from './selectors';
 import { Effect, NodeTaint, Toleration } from './types';
 
 export const EFFECTS: readonly Effect[] = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'];
@@ -15,8 +16,24 @@ export function tolerates(toleration: Toleration, taint: NodeTaint): boolean {
   return (
     (!toleration.effect || toleration.effect === taint.effect) &&
     (!toleration.key || toleration.key === taint.key) &&
-    (toleration.operator === 'Exists' || (toleration.value ?? '') === (taint.value ?? ''))
+    toleratesValue(toleration, taint.value ?? '')
   );
+}
+
+export function toleratesValue({ operator, value = '' }: Toleration, taintValue: string): boolean {
+  if (operator !== 'Gt' && operator !== 'Lt') return operator === 'Exists' || value === taintValue;
+  const [bound, number] = [taintNumber(value), taintNumber(taintValue)];
+  if (bound === undefined || number === undefined) return false;
+  return operator === 'Gt' ? number > bound : number < bound;
+}
+
+/** A value as `Gt` and `Lt` read it. Unlike a node selector, they take no plus sign and no leading zero. */
+export function taintNumber(text: string): bigint | undefined {
+  return /^(0|-?[1-9]\d*)$/.test(text) ? parseInteger(text) : undefined;
+}
+
+export function comparesNumbers({ operator }: Toleration): boolean {
+  return operator === 'Gt' || operator === 'Lt';
 }
 
 export function isTolerated(taint: NodeTaint, tolerations: readonly Toleration[] = []): boolean {
@@ -70,5 +87,6 @@ export function formatTaint({ key, value, effect }: NodeTaint): string {
 
 /** In the same form, with `*` for any key, value or effect. */
 export function formatToleration({ key, operator, value, effect }: Toleration): string {
-  return `${key || '*'}${operator === 'Exists' ? (key ? '=*' : '') : value ? `=${value}` : ''}:${effect || '*'}`;
+  const sign = operator === 'Gt' ? '>' : operator === 'Lt' ? '<' : '=';
+  return `${key || '*'}${operator === 'Exists' ? (key ? '=*' : '') : value ? `${sign}${value}` : ''}:${effect || '*'}`;
 }

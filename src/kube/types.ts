@@ -110,7 +110,7 @@ export interface NodeTaint {
 
 export interface Toleration {
   readonly key?: string;
-  readonly operator?: 'Equal' | 'Exists' | '';
+  readonly operator?: 'Equal' | 'Exists' | 'Gt' | 'Lt' | '';
   readonly value?: string;
   readonly effect?: Effect | '';
   readonly tolerationSeconds?: number;
@@ -134,6 +134,7 @@ export interface Container {
   readonly resources?: ResourceRequirements;
   readonly ports?: readonly ContainerPort[];
   readonly restartPolicy?: string;
+  readonly restartPolicyRules?: readonly { readonly action?: string }[];
 }
 
 export interface ClaimSpec {
@@ -178,6 +179,9 @@ export interface PodSpec {
   readonly resourceClaims?: readonly PodResourceClaim[];
   readonly activeDeadlineSeconds?: number;
   readonly os?: { readonly name?: string };
+  readonly hostUsers?: boolean;
+  readonly schedulingGroup?: { readonly podGroupName?: string };
+  readonly workloadRef?: { readonly name?: string; readonly podGroup?: string; readonly podGroupReplicaKey?: string };
   /** Not in the API: the scheduler profile that `schedulerName` stands for, if the cluster declares it. */
   readonly profile?: ProfileSettings;
 }
@@ -224,11 +228,33 @@ export interface ControllerSpec {
   readonly completions?: number;
   readonly completionMode?: string;
   readonly suspend?: boolean;
+  readonly scheduling?: GroupScheduling;
   readonly jobTemplate?: { readonly spec?: ControllerSpec };
 }
 
 export interface Controller extends KubeObject {
   readonly spec?: ControllerSpec;
+}
+
+export interface GroupPolicy {
+  readonly gang?: { readonly minCount?: number };
+}
+
+/** How a group of pods is scheduled: a PodGroup's spec, or a Job's `scheduling`. */
+export interface GroupScheduling {
+  readonly schedulingPolicy?: GroupPolicy;
+  readonly schedulingConstraints?: { readonly topology?: readonly { readonly key?: string }[] };
+  readonly priorityClassName?: string;
+  readonly priority?: number;
+}
+
+export interface PodGroup extends KubeObject {
+  readonly spec?: GroupScheduling;
+}
+
+/** A Workload of scheduling.k8s.io/v1alpha1, which lists its groups itself. */
+export interface PodGroupList extends KubeObject {
+  readonly spec?: { readonly podGroups?: readonly { readonly name?: string; readonly policy?: GroupPolicy }[] };
 }
 
 export interface Node extends KubeObject {
@@ -237,6 +263,7 @@ export interface Node extends KubeObject {
     readonly allocatable?: ResourceList;
     readonly capacity?: ResourceList;
     readonly nodeInfo?: { readonly kubeletVersion?: string };
+    readonly declaredFeatures?: readonly string[];
   };
 }
 
@@ -264,6 +291,10 @@ export interface CsiNode extends KubeObject {
   readonly spec?: {
     readonly drivers?: readonly { readonly name: string; readonly allocatable?: { readonly count?: number } }[];
   };
+}
+
+export interface CsiDriver extends KubeObject {
+  readonly spec?: { readonly preventPodSchedulingIfMissing?: boolean };
 }
 
 export interface PriorityClass extends KubeObject {

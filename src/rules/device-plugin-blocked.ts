@@ -58,7 +58,7 @@ function observe(
   return {
     workload,
     field: podField(workload, workload.written.nodeSelector ? 'nodeSelector' : 'affinity.nodeAffinity'),
-    message: `${loss(unserved)}. They are ${nodeAffinity.reject(workload.written, unserved[0].node).detail()}.`,
+    message: `${loss(unserved)}. They are ${nodeAffinity.reject(workload.written, unserved[0].node, model.minor).detail()}.`,
     hints: ['Label those nodes, or select a label that they have.'],
     severity: model.partial ? Severity.WARNING : undefined,
   };

@@ -45,6 +45,8 @@ export class ClusterState implements Release {
   public readonly devices: DeviceLedger | undefined;
   /** Goes up whenever a node that had no room for a pod might have some. */
   public openings = 0;
+  /** Whether any node came from a Node object. */
+  public hasKubeletReports = false;
   /** No pod in the cluster has a lower `standingOf`. */
   public lowestPriority = Infinity;
 
@@ -90,6 +92,7 @@ export class ClusterState implements Release {
   }
 
   public addNode(node: NodeInfo): void {
+    this.hasKubeletReports ||= node.status !== undefined;
     this.insertNode(node, this.nodes.length);
     this.journal.record(() => this.deleteNode(node));
   }

@@ -3,12 +3,14 @@ import { PodInfo } from './pod-info';
 import { ResourceVector } from './resource-vector';
 import { own, ZONE_LABEL } from '../kube/labels';
 import { NamedLabels } from '../kube/selectors';
-import { NodeTaint } from '../kube/types';
+import { Node, NodeTaint } from '../kube/types';
 
 /** What decides whether a pod may use a node at all, however empty it is. */
 export interface NodeTraits extends NamedLabels {
   readonly taints: readonly NodeTaint[];
   readonly unschedulable: boolean;
+  /** What its kubelet reports. Undefined for a node that a pool makes, which is taken to have all that pods need. */
+  readonly status?: Node['status'];
 }
 
 export type Health = 'ready' | 'not-ready' | 'unreachable';
@@ -18,6 +20,7 @@ export class NodeInfo implements NodeTraits {
   public readonly name: string;
   public readonly labels: NodeTraits['labels'];
   public readonly zone: string | undefined;
+  public readonly status: NodeTraits['status'];
   public taints: readonly NodeTaint[];
   public unschedulable: boolean;
   public health: Health = 'ready';
@@ -43,6 +46,7 @@ export class NodeInfo implements NodeTraits {
     this.name = traits.name;
     this.labels = traits.labels;
     this.zone = own(traits.labels, ZONE_LABEL);
+    this.status = traits.status;
     this.taints = traits.taints;
     this.unschedulable = traits.unschedulable;
     this.free = [...allocatable];

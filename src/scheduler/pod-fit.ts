@@ -19,6 +19,7 @@ export class PodFit {
   private readonly names: string[] = [];
   /** A template that is compiled later may bring anti-affinity against this one. */
   private readonly templatesKnown: number;
+  private readonly minor: number;
   private isPerPod?: boolean;
   private failuresByClass?: Map<number, Required<FilterVerdict>>;
 
@@ -30,6 +31,7 @@ export class PodFit {
       : cluster.profile.filters,
   ) {
     this.nodeTest = cluster.rulesOf(pod.template).nodeTest;
+    this.minor = cluster.minor;
     this.templatesKnown = cluster.compiler.templateCount;
     for (let at = 0; at < filters.length; at++) {
       const test = filters[at].prepare(pod, cluster);
@@ -64,7 +66,7 @@ export class PodFit {
       const { spec } = this.pod.template;
       return memo((this.failuresByClass ??= new Map()), node.classId, () => {
         const failed = STATIC_FILTERS.find((filter) => !filter.passes(spec, node))!;
-        return { filter: failed.name, rejection: failed.reject(spec, node) };
+        return { filter: failed.name, rejection: failed.reject(spec, node, this.minor) };
       });
     }
     const at = this.tests.findIndex((test) => !test.passes(node));
@@ -76,7 +78,7 @@ export class PodFit {
     return [
       ...STATIC_FILTERS.map((filter) => ({
         filter: filter.name,
-        rejection: filter.passes(spec, node) ? undefined : filter.reject(spec, node),
+        rejection: filter.passes(spec, node) ? undefined : filter.reject(spec, node, this.minor),
       })),
       ...this.tests.map((test, at) => ({
         filter: this.names[at],

@@ -44,7 +44,7 @@ export class Storage {
   constructor(
     public readonly objects: StorageObjects,
     private readonly journal: Journal,
-    private readonly assumesAbsent: boolean,
+    public readonly assumesAbsent: boolean,
   ) {
     const named = new Set([...objects.claims.values()].map(({ spec }) => spec?.volumeName));
     const volumes = sortedBy(objects.volumes.values(), (volume) => [sizeOf(volume), volume.metadata?.name ?? '']);

@@ -24,6 +24,8 @@ const FILTER_ORDER = [...STATIC_FILTERS, ...FILTERS].map(({ name }) => name);
 export interface Diagnosis {
   /** Set if a quota keeps the pod from being made at all. The scheduler never sees it then. */
   readonly quota?: string;
+  /** Set if its pod group does not start: a sentence that says why. */
+  readonly gang?: string;
   readonly schedulerMessage?: string;
   /** The pools that it selects are first, and of those the ones that it comes nearest to landing on. */
   readonly pools: readonly PoolVerdict[];
@@ -40,6 +42,8 @@ export interface PoolVerdict extends PoolNote {
 
 export function diagnose(pod: PodInfo, simulation: Simulation): Diagnosis {
   const { cluster } = simulation;
+  const gang = simulation.model.held.get(pod.template.owner);
+  if (gang) return { gang, pools: [] };
   const exceeded = cluster.quotas.exceeded(pod.template.charges);
   if (exceeded) return { quota: cluster.quotas.describe(exceeded), pools: [] };
   const verdicts = (pod.target ? [pod.target.group] : simulation.groups).flatMap(
@@ -60,7 +64,9 @@ export function diagnose(pod: PodInfo, simulation: Simulation): Diagnosis {
 }
 
 /** The sentence that gives the cause, for the end of a message. */
-export function causeOf({ quota, schedulerMessage: message }: Diagnosis): string {
+export function causeOf(diagnosis: Diagnosis): string {
+  const { gang, quota, schedulerMessage: message } = diagnosis;
+  if (gang) return (quota ?? message) ? `${gang} ${causeOf({ ...diagnosis, gang: undefined })}` : gang;
   if (message?.startsWith('0/0 ')) return '0/0 nodes are available, and no pool can add one that takes it.';
   return quota ?? message ?? 'It bypasses the scheduler, and the kubelet refuses it.';
 }

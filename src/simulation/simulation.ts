@@ -105,6 +105,7 @@ export class Simulation {
     return [...this.sets.values()].filter(
       ({ workload }) =>
         !workload.transient &&
+        !this.model.held.has(workload.id) &&
         !isDaemon(workload) &&
         !isBoundPod(workload) &&
         !(workload.foreign && workload.running.length > 0),
@@ -123,6 +124,7 @@ export class Simulation {
 
   /** Schedules the set's pods that wait for a node, up to a count. Tells whether any landed. */
   public fill(set: PodSet, count = set.wanted): boolean {
+    if (this.model.held.has(set.workload.id)) return false;
     return this.mode.current.backlog.has(set)
       ? this.scheduleUpTo(set, count)
       : this.mode.during({ backlog: new Map([[set, count]]) }, () => this.scheduleUpTo(set, count));

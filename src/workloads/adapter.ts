@@ -1,7 +1,9 @@
 import { FieldMap } from './field-map';
 import { Shape } from '../kube/api-server/shape';
 import { FieldPath } from '../kube/objects';
+import { Release } from '../kube/releases';
 import {
+  GroupScheduling,
   IntOrPercent,
   KubeObject,
   Labels,
@@ -83,6 +85,8 @@ export interface Part {
   readonly hasStableIdentity?: boolean;
   /** The object's batch parts that have this are useless unless all their pods run at once, so they do not queue. */
   readonly landsWhole?: boolean;
+  /** Its controller puts its pods in a pod group of their own, on this release. */
+  groupOn?(release: Release): GroupScheduling | undefined;
   /** It directs the object's other parts, which do the work, so an intent gives it no GPUs. */
   readonly onlyDirects?: boolean;
   /** Each pod waits for the one before it. */
@@ -105,8 +109,8 @@ export type Update =
   | ({ readonly style: 'rolling'; readonly strategyName?: string } & UpdateLimits & Pauses)
   /** The same on each node, with either a surge or pods that are unavailable. */
   | ({ readonly style: 'per-node' } & UpdateLimits)
-  /** From the highest ordinal down to the partition, each pod is deleted and made again. */
-  | { readonly style: 'one-by-one'; readonly partition: number }
+  /** From the highest ordinal down to the partition, each pod is deleted and made again, or so many at a time. */
+  | { readonly style: 'one-by-one'; readonly partition: number; readonly maxUnavailable?: IntOrPercent }
   /**
    * At each stage some new pods have to run beside the old ones, and only then do old ones go. An object's parts take
    * the first stage together.

@@ -67,5 +67,10 @@ test('messages are compared by their counts, whichever taints they name', () => 
     reasonsIn(
       '0/3 nodes are available: 1 node(s) had untolerated taint {a: b}, 1 Insufficient cpu, 1 node(s) had untolerated taint {c: }.',
     ),
-  ).toEqual(['0/3', '1 Insufficient cpu', '2 node(s) had untolerated taint(s)']);
+  ).toEqual([
+    '0/3',
+    '1 Insufficient cpu',
+    '1 node(s) had untolerated taint {a: b}',
+    '1 node(s) had untolerated taint {c: }',
+  ]);
 });

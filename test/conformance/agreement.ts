@@ -17,8 +17,14 @@ export interface Judgement {
   readonly worthRepeating: boolean;
 }
 
-export function optionsFor({ version, admissionPlugins, scenario }: Recording): CheckOptions {
-  return { kubernetesVersion: version.split('.').slice(0, 2).join('.'), explain: true, admissionPlugins, scenario };
+export function optionsFor({ version, admissionPlugins, featureGates, scenario }: Recording): CheckOptions {
+  return {
+    kubernetesVersion: version.split('.').slice(0, 2).join('.'),
+    explain: true,
+    admissionPlugins,
+    featureGates,
+    scenario,
+  };
 }
 
 /** Holds the engine against every run of a recording. */

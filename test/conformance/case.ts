@@ -7,6 +7,7 @@ export type Manifest = Record<string, any>;
 export interface Setup {
   readonly objects: Manifest[];
   readonly admissionPlugins?: string[];
+  readonly featureGates?: Record<string, boolean>;
   readonly scenario?: Scenario;
   /** The id of the workload to update once everything is placed. */
   readonly roll?: string;

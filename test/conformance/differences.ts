@@ -21,14 +21,11 @@ const sorted = (items: readonly string[] | undefined) => items && [...items].sor
 const fallsShort = (id: string, { rejected, replicas, nodes }: Outcome) =>
   Boolean(rejected) || nodes.length < (isJob(id) ? 1 : replicas);
 
-/**
- * A scheduler message as counts by reason. Releases differ in whether they name the taint; 1.34 appends `not found`
- * when a pre-filter fails.
- */
+/** A scheduler message as counts by reason. 1.34 appends `not found` when a pre-filter fails. */
 export function reasonsIn(message = ''): string[] {
   const [, total = '', rest = ''] = /^(0\/\d+) nodes are available: (.*?)(?:\. not found)?\.*$/s.exec(message) ?? [];
   const counts = new Map<string, number>();
-  for (const part of rest.replace(/untolerated taint \{[^}]*\}/g, 'untolerated taint(s)').split(/, (?=\d+ )/)) {
+  for (const part of rest.split(/, (?=\d+ )/)) {
     const [, count = '0', reason] = /^(?:(\d+) )?(.*)$/s.exec(part)!;
     counts.set(reason, (counts.get(reason) ?? 0) + Number(count));
   }

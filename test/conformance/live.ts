@@ -19,8 +19,9 @@ export interface LiveOptions {
 }
 
 /** What is fixed when a control plane starts. Logging every score is slow, and a verdict does not need it. */
-const settingsOf = ({ admissionPlugins = [], verdictOnly = false }: Case) => ({
+const settingsOf = ({ admissionPlugins = [], featureGates = {}, verdictOnly = false }: Case) => ({
   admissionPlugins,
+  featureGates,
   stockScheduler: verdictOnly,
 });
 

@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { judge, optionsFor, Verdict, VERDICTS } from './agreement';
 import { Recording } from './case';
-import { installBinaries, versionOfBinaries } from './control-plane/binaries';
+import { builtVersion, installBinaries, versionOfBinaries } from './control-plane/binaries';
 import { FAMILY_NAMES, familyOf, generate, GROUPS, runsOn } from './families';
 import { recordAll } from './live';
 import { readRecordings, REGRESSIONS, saveRecordings, titleOf } from './recordings';
@@ -11,7 +11,7 @@ import { PlacementCheck } from '../../src/engine/placement-check';
 
 const USAGE = `Compares the engine with a real control plane. Exits 1 on a disagreement, and 2 if it could not compare.
 
-  --kubernetes VERSION   the release to install from conda-forge (default 1.34.3)
+  --kubernetes VERSION   the release to install from conda-forge, or newest to build one with Go (default 1.34.3)
   --binaries FOLDER      use the etcd and Kubernetes programs in this folder instead
   --families A,B         ${[...GROUPS.keys()].join(', ')}, or any of: ${FAMILY_NAMES.join(', ')}
   --count N              how many cases, dealt over the families in turn (default 60)
@@ -21,7 +21,7 @@ const USAGE = `Compares the engine with a real control plane. Exits 1 on a disag
   --save FILE            add the recordings to a .jsonl or .jsonl.gz file
   --save-regressions     add the cases that disagree to recordings/regressions.jsonl
   --replay FILE          compare with recordings, and start no control plane
-  --suites               in place of generated cases, run the intents, the fixes and a dump
+  --suites               in place of generated cases, run the intents, the fixes, a dump and the API's fields
   --sizes                in place of the families, run --count witnesses of size
   --show NAME            run one case, such as filters-12, and print it with both answers`;
 
@@ -53,14 +53,15 @@ async function main(): Promise<number> {
     console.log(USAGE);
     return 0;
   }
-  if (flags.suites) return runSuites(flags.binaries ?? installBinaries(flags.kubernetes));
+  const named = flags.kubernetes === 'newest' ? builtVersion() : flags.kubernetes;
+  if (flags.suites) return runSuites(flags.binaries ?? installBinaries(named));
   const [count, seed, planes, runs] = (['count', 'seed', 'planes', 'runs'] as const).map((flag) => {
     if (!/^[1-9]\d*$/.test(flags[flag])) {
       throw new Error(`--${flag} must be a whole number from 1, not ${JSON.stringify(flags[flag])}`);
     }
     return Number(flags[flag]);
   });
-  if (flags.sizes) return runSizes(flags.binaries ?? installBinaries(flags.kubernetes), seed, count);
+  if (flags.sizes) return runSizes(flags.binaries ?? installBinaries(named), seed, count);
   const families = flags.families.split(',').flatMap((name) => GROUPS.get(name) ?? name);
   const unknown = families.find((family) => !FAMILY_NAMES.includes(family));
   if (unknown !== undefined) {
@@ -89,7 +90,7 @@ async function main(): Promise<number> {
     readRecordings(flags.replay).filter(chosen).forEach(onRecorded);
     if (results.length === 0) throw new Error(`${flags.replay} has no such case`);
   } else {
-    const version = flags.binaries ? versionOfBinaries(flags.binaries) : flags.kubernetes;
+    const version = flags.binaries ? versionOfBinaries(flags.binaries) : named;
     const possible = families.filter((family) => runsOn(family, version));
     if (possible.length === 0) throw new Error(`Kubernetes ${version} is too old for ${families.join(' and ')}`);
     const names = flags.show

@@ -11,9 +11,9 @@ import { checkWithoutFixes } from '../support/check-without-fixes';
 
 test.each(FAMILY_NAMES)('the order of the input does not change a verdict: %s', (family) => {
   const broken = seeds(family === 'loaded' ? 2 : 15).filter((seed) => {
-    const { objects, admissionPlugins, scenario } = generate(`${family}-${seed}`, '1.34.0');
+    const { objects, admissionPlugins, featureGates, scenario } = generate(`${family}-${seed}`, '1.34.0');
     const verdictOn = (input: Manifest[]) => {
-      const { ok, workloads, findings } = checkWithoutFixes(input, { admissionPlugins, scenario });
+      const { ok, workloads, findings } = checkWithoutFixes(input, { admissionPlugins, featureGates, scenario });
       return JSON.stringify([
         ok,
         workloads.map(({ id, replicas, placed, rejected, rollout }) => [id, replicas, placed, rejected, rollout]),

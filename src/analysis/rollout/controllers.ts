@@ -1,4 +1,4 @@
-import { ONE_BY_ONE, Pace, perNodePace, podsBesideAll, rollingPace } from './strategy';
+import { ordinalPace, Pace, perNodePace, podsBesideAll, rollingPace } from './strategy';
 import { Workload } from '../../input/workload';
 import { tally } from '../../kube/collections';
 import { MAX_RANKED_PODS } from '../../limits';
@@ -31,7 +31,9 @@ export function rolls({ part: { update }, transient }: Workload): boolean {
 /** Steps a workload's next update as its controller does, until it ends or can go no further. */
 export function roll(set: PodSet, simulation: Simulation, pickVictim: VictimChoice): Stuck | undefined {
   const { update } = set.workload.part;
-  if (update?.style === 'one-by-one') return rollOneByOne(set, update.partition, simulation);
+  if (update?.style === 'one-by-one') {
+    return rollByOrdinal(set, update.partition, ordinalPace(update.maxUnavailable ?? 1, set.wanted), simulation);
+  }
   if (update?.style === 'per-node') return rollPerNode(set, update, simulation);
   const pace = rollingPace(set.workload)!;
   const peak = set.wanted + Math.min(set.wanted, pace.surge);
@@ -143,17 +145,25 @@ function takeMostCrowded(
   });
 }
 
-/** From the highest ordinal down to the partition, each pod is deleted and made again, with its claims. */
-function rollOneByOne(set: PodSet, partition: number, simulation: Simulation): Stuck | undefined {
+/**
+ * From the highest ordinal down to the partition, pods are deleted and made again, with their claims. Pods that start
+ * in order go in batches, each made again from its lowest ordinal up. Otherwise one more goes whenever one has landed.
+ */
+function rollByOrdinal(set: PodSet, partition: number, pace: Pace, simulation: Simulation): Stuck | undefined {
   if (takesOldPlaces(set, simulation)) return undefined;
   const { cluster, scheduler } = simulation;
   const old = set.running;
-
-  for (let updated = 0; old.length > partition; updated++) {
-    const replaced = old.pop()!;
-    cluster.unbind(replaced);
-    const pod = set.newPod(replaced.ordinal, 'next');
-    if (!scheduler.schedule(pod)) return { pod, updated, old, pace: ONE_BY_ONE };
+  let waiting: PodInfo[] = [];
+  for (let updated = 0; old.length > partition || waiting.length > 0;) {
+    if (waiting.length === 0 || !set.startsInOrder) {
+      const replaced = old.splice(Math.max(partition, old.length - pace.unavailable + waiting.length));
+      replaced.forEach((pod) => cluster.unbind(pod));
+      waiting.push(...replaced.map(({ ordinal }) => set.newPod(ordinal, 'next')));
+    }
+    const landed = new Set((set.startsInOrder ? [waiting[0]] : waiting).filter((pod) => scheduler.schedule(pod)));
+    if (landed.size === 0) return { pod: waiting[0], updated, old, pace };
+    updated += landed.size;
+    waiting = waiting.filter((pod) => !landed.has(pod));
   }
   return undefined;
 }

@@ -46,7 +46,15 @@ export function perNodePace({ maxSurge, maxUnavailable }: UpdateLimits, nodes: n
       };
 }
 
-export const ONE_BY_ONE: Pace = { surge: 0, unavailable: 1, description: 'one pod replaced at a time' };
+/** A StatefulSet rounds down, to no less than one pod. */
+export function ordinalPace(maxUnavailable: IntOrPercent, replicas: number): Pace {
+  const unavailable = Math.max(1, scaled(maxUnavailable, replicas, Math.floor));
+  return {
+    surge: 0,
+    unavailable,
+    description: `${unavailable > 1 ? `${unavailable} pods` : 'one pod'} replaced at a time`,
+  };
+}
 
 /** Whether its update has to start a new pod beside all the old ones. */
 export function needsSurge(workload: Workload): boolean {

@@ -1,6 +1,7 @@
 import { contradiction, contradictsWritten } from './contradiction';
 import { Editor } from './editor';
 import { DIRECT, having, StatedWish, With } from './wish';
+import { comparesNumbers, toleratesValue } from '../../kube/taints';
 import { Toleration } from '../../kube/types';
 
 /**
@@ -41,7 +42,10 @@ function covers(wide: Toleration, narrow: Toleration): boolean {
   return (
     (!wide.effect || wide.effect === narrow.effect) &&
     (!wide.key || wide.key === narrow.key) &&
-    (wide.operator === 'Exists' || (narrow.operator !== 'Exists' && (wide.value ?? '') === (narrow.value ?? '')))
+    (wide.operator === 'Exists' ||
+      (narrow.operator === 'Exists' || comparesNumbers(narrow)
+        ? wide.operator === narrow.operator && wide.value === narrow.value
+        : toleratesValue(wide, narrow.value ?? '')))
   );
 }
 

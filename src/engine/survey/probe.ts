@@ -151,7 +151,10 @@ export class Probe {
         );
     }
     const results = STATIC_FILTERS.map((filter) =>
-      resultOf({ filter: filter.name, rejection: filter.passes(spec, node) ? undefined : filter.reject(spec, node) }),
+      resultOf({
+        filter: filter.name,
+        rejection: filter.passes(spec, node) ? undefined : filter.reject(spec, node, this.simulation.cluster.minor),
+      }),
     );
     const down = { filter: NODE_READY, passed: false, reason: `the node is ${node.health}, so no pod runs there` };
     return node.health === 'ready' ? results : [down, ...results];

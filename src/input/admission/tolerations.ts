@@ -1,8 +1,10 @@
 import { COMPUTE_CLASS_LABEL } from '../../catalog';
 import { ARCH_LABEL, own } from '../../kube/labels';
+import { isGateOn, Release } from '../../kube/releases';
 import { allContainers, isBestEffort, isExtendedResource } from '../../kube/resources';
 import { requiredNodeAffinity } from '../../kube/selectors';
 import {
+  comparesNumbers,
   DISK_PRESSURE_TAINT,
   MEMORY_PRESSURE_TAINT,
   NETWORK_UNAVAILABLE_TAINT,
@@ -13,7 +15,7 @@ import {
 } from '../../kube/taints';
 import { Effect, PodSpec, Toleration } from '../../kube/types';
 
-export interface TolerationSettings {
+export interface TolerationSettings extends Release {
   readonly plugins: ReadonlySet<string>;
   readonly toleratesSelectedArm: boolean;
 }
@@ -68,8 +70,12 @@ export function withMemoryPressureToleration(spec: PodSpec): PodSpec {
 }
 
 /** ExtendedResourceToleration, and the platform: a pod tolerates the taints of the nodes that it asks for. */
-export function withImpliedTolerations(spec: PodSpec, { plugins, toleratesSelectedArm }: TolerationSettings): PodSpec {
-  const tolerations = [...(spec.tolerations ?? [])];
+export function withImpliedTolerations(spec: PodSpec, settings: TolerationSettings): PodSpec {
+  const { plugins, toleratesSelectedArm } = settings;
+  // An object that was stored while the gate was on keeps such tolerations, and they match nothing.
+  const tolerations = (spec.tolerations ?? []).filter(
+    (toleration) => !comparesNumbers(toleration) || isGateOn('TaintTolerationComparisonOperators', settings),
+  );
   if (plugins.has('ExtendedResourceToleration')) {
     const requested = new Set(allContainers(spec).flatMap(({ resources }) => Object.keys(resources?.requests ?? {})));
     tolerations.push(

@@ -46,6 +46,7 @@ export function decodeObject(raw: unknown, release: Release, customShape?: Shape
  */
 export function decodeSnapshot(raw: unknown, customShape?: Shape, gatesShown?: Set<GateName>): KubeObject {
   const kind = isStruct(raw) ? kindOf(raw, customShape) : undefined;
+  if (kind?.gate) gatesShown?.add(kind.gate);
   return kind
     ? converted(conform(kind.shape, raw, kind.isCustom ? undefined : gatesShown), kind)
     : conform(ANY_OBJECT, raw);

@@ -5,11 +5,13 @@ import { CRON_JOB, JOB } from './schema/jobs';
 import { KUEUE_KINDS } from './schema/kueue';
 import { LIMIT_RANGE } from './schema/limit-range';
 import { POD } from './schema/pod';
+import { POD_GROUP, POD_GROUP_LIST } from './schema/pod-groups';
 import { RESOURCE_QUOTA } from './schema/resource-quota';
 import { AUTOSCALER_V1, AUTOSCALER_V2, POD_DISRUPTION_BUDGET, SCALED_OBJECT } from './schema/scaling';
-import { CSI_NODE, PERSISTENT_VOLUME, PERSISTENT_VOLUME_CLAIM, STORAGE_CLASS } from './schema/storage';
+import { CSI_DRIVER, CSI_NODE, PERSISTENT_VOLUME, PERSISTENT_VOLUME_CLAIM, STORAGE_CLASS } from './schema/storage';
 import { Shape } from './shape';
 import { groupKindOf } from '../objects';
+import { GateName } from '../releases';
 import { KubeObject } from '../types';
 
 export interface Kind {
@@ -17,6 +19,8 @@ export interface Kind {
   readonly apiVersion: string | undefined;
   readonly shape: Shape;
   readonly isCustom?: boolean;
+  /** The feature gate without which it is not served. */
+  readonly gate?: GateName;
 }
 
 /** Each kind's served versions, the preferred one first. */
@@ -38,12 +42,19 @@ const BUILT_IN = new Map<unknown, readonly Kind[]>(
     CronJob: { 'batch/v1': CRON_JOB },
     StorageClass: { 'storage.k8s.io/v1': STORAGE_CLASS },
     CSINode: { 'storage.k8s.io/v1': CSI_NODE },
+    CSIDriver: { 'storage.k8s.io/v1': CSI_DRIVER },
     PriorityClass: { 'scheduling.k8s.io/v1': PRIORITY_CLASS },
     RuntimeClass: { 'node.k8s.io/v1': RUNTIME_CLASS },
     PodDisruptionBudget: { 'policy/v1': POD_DISRUPTION_BUDGET },
     HorizontalPodAutoscaler: { 'autoscaling/v2': AUTOSCALER_V2, 'autoscaling/v1': AUTOSCALER_V1 },
   }).map(([kind, versions]) => [kind, Object.entries(versions).map(([apiVersion, shape]) => ({ apiVersion, shape }))]),
 );
+
+/** Custom resources have these names too, so they go by their group. Whoever reads them judges their versions. */
+const OF_POD_GROUPS = new Map([
+  ['PodGroup.scheduling.k8s.io', POD_GROUP],
+  ['Workload.scheduling.k8s.io', POD_GROUP_LIST],
+]);
 
 const CUSTOM = new Map([['ScaledObject.keda.sh', SCALED_OBJECT], ...KUEUE_KINDS]);
 
@@ -54,7 +65,10 @@ export function kindOf(object: KubeObject, customShape?: Shape): Kind | undefine
   if (!versions) {
     const ofDevices = deviceShapeOf(object);
     if (ofDevices) return { apiVersion: object.apiVersion, shape: ofDevices };
-    const shape = CUSTOM.get(groupKindOf(object));
+    const groupKind = groupKindOf(object);
+    const ofPodGroups = OF_POD_GROUPS.get(groupKind);
+    if (ofPodGroups) return { apiVersion: object.apiVersion, shape: ofPodGroups, gate: 'GenericWorkload' };
+    const shape = CUSTOM.get(groupKind);
     return shape && { apiVersion: object.apiVersion, shape, isCustom: true };
   }
   for (const version of versions) {

@@ -17,7 +17,7 @@ export interface StaticFilter {
   /** The upstream plugin's name. */
   readonly name: string;
   passes(spec: PodSpec, node: NodeTraits): boolean;
-  reject(spec: PodSpec, node: NodeTraits): Rejection;
+  reject(spec: PodSpec, node: NodeTraits, minor: number): Rejection;
 }
 
 /** A filter that depends on what is in the cluster. */

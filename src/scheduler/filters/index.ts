@@ -2,6 +2,7 @@ import { dynamicResources } from './dynamic-resources';
 import { Filter, StaticFilter } from './filter';
 import { interPodAffinity } from './inter-pod-affinity';
 import { nodeAffinity } from './node-affinity';
+import { nodeDeclaredFeatures } from './node-declared-features';
 import { nodeName } from './node-name';
 import { nodePorts } from './node-ports';
 import { nodeResourcesFit } from './node-resources-fit';
@@ -27,4 +28,5 @@ export const FILTERS: readonly Filter[] = [
   podTopologySpread,
   interPodAffinity,
   dynamicResources,
+  nodeDeclaredFeatures,
 ];

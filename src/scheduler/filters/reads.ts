@@ -14,10 +14,11 @@ export function readsOwnNode(view: NodeView): Reads {
 /** For the filters that look at claims and volumes. */
 export const READS_STORAGE: Reads = {
   nodes(pods, { storage }) {
-    const { volumes, csiNodes, classes } = storage.objects;
+    const { volumes, csiNodes, requiredDrivers, classes } = storage.objects;
     const namesNodes =
       pods.some(({ claims }) => claims.length > 0) &&
-      (volumes.size + csiNodes.size > 0 || [...classes.values()].some((each) => reachOf({}, each) === 'node'));
+      (volumes.size + csiNodes.size + requiredDrivers.size > 0 ||
+        [...classes.values()].some((each) => reachOf({}, each) === 'node'));
     const keys = [...classes.values()]
       .flatMap((each) => allowedTopologiesOf(each)?.nodeSelectorTerms ?? [])
       .flatMap(({ matchExpressions = [] }) => matchExpressions.map(({ key }) => key));

@@ -1,5 +1,6 @@
 import { FieldPath } from '../../kube/objects';
-import { Controller, ControllerSpec } from '../../kube/types';
+import { isGateOn, Release, SINCE } from '../../kube/releases';
+import { Controller, ControllerSpec, GroupScheduling } from '../../kube/types';
 import { KindAdapter, Part } from '../adapter';
 import { countOf, selectorOf } from '../parts';
 
@@ -30,6 +31,7 @@ export function jobPart(name: string, spec: ControllerSpec, path: FieldPath): Pa
   const uid = `${name}.uid`;
   return {
     role: 'batch',
+    groupOn: (release) => groupOf(spec, release),
     replicas: spec.suspend ? 0 : Math.min(countOf(spec.parallelism), countOf(spec.completions, Infinity)),
     template: spec.template ?? {},
     fields: { pod: { '': [...path, 'template'] }, replicas: [...path, 'parallelism'] },
@@ -44,4 +46,12 @@ export function jobPart(name: string, spec: ControllerSpec, path: FieldPath): Pa
         ? (ordinal) => ({ 'batch.kubernetes.io/job-completion-index': `${ordinal}` })
         : undefined,
   };
+}
+
+function groupOf(spec: ControllerSpec, release: Release): GroupScheduling | undefined {
+  if (!isGateOn('WorkloadWithJob', release)) return undefined;
+  const { scheduling, completionMode, parallelism = 1, completions } = spec;
+  const isFullyParallel = completionMode === 'Indexed' && parallelism > 1 && parallelism === completions;
+  const gang = release.minor < SINCE.jobScheduling && isFullyParallel ? {} : scheduling?.schedulingPolicy?.gang;
+  return gang ? { ...scheduling, schedulingPolicy: { gang: { minCount: parallelism, ...gang } } } : scheduling;
 }

@@ -1,6 +1,6 @@
 import { CONTROLLER_REVISION_LABEL } from '../../kube/labels';
-import { Controller, Labels } from '../../kube/types';
-import { KindAdapter, Part } from '../adapter';
+import { Controller, Labels, UpdateStrategy } from '../../kube/types';
+import { KindAdapter, Part, Update } from '../adapter';
 import { FieldMap } from '../field-map';
 import { REPLICATED_FIELDS, replicatedPart } from '../parts';
 
@@ -21,10 +21,7 @@ export function statefulPart(object: Controller): Part {
     ...replicatedPart(object),
     fields: FIELDS,
     revisionLabel: CONTROLLER_REVISION_LABEL,
-    update:
-      updateStrategy?.type === 'OnDelete'
-        ? undefined
-        : { style: 'one-by-one', partition: updateStrategy?.rollingUpdate?.partition ?? 0 },
+    update: updateOf(updateStrategy),
     siblings: selector,
     hasStableIdentity: true,
     startsInOrder: podManagementPolicy !== 'Parallel',
@@ -32,6 +29,12 @@ export function statefulPart(object: Controller): Part {
     podName,
     podLabels: (ordinal) => statefulLabels(podName(ordinal), indexOf(ordinal)),
   };
+}
+
+function updateOf({ type, rollingUpdate }: UpdateStrategy = {}): Update | undefined {
+  if (type === 'OnDelete') return undefined;
+  const maxUnavailable = type === 'Recreate' ? '100%' : rollingUpdate?.maxUnavailable;
+  return { style: 'one-by-one', partition: rollingUpdate?.partition ?? 0, maxUnavailable };
 }
 
 export function statefulLabels(podName: string, index: number): Labels {

@@ -28,6 +28,7 @@ export interface ControlPlaneOptions {
   readonly admissionPlugins?: readonly string[];
   /** Profiles of a KubeSchedulerConfiguration, to run beside the default one. */
   readonly schedulerProfiles?: readonly object[];
+  readonly featureGates?: Readonly<Record<string, boolean>>;
   readonly extraControllers?: readonly string[];
   /**
    * Leave the scheduler as it ships, for timing it: it samples the nodes of a large cluster, and `trace` gets no
@@ -112,6 +113,11 @@ export class ControlPlane {
     this.programs.stop();
   }
 
+  private get gateFlag(): Record<string, string> {
+    const settings = Object.entries(this.options.featureGates ?? {}).map(([name, isOn]) => `${name}=${isOn}`);
+    return settings.length > 0 ? { 'feature-gates': settings.join() } : {};
+  }
+
   private async startApiServer(): Promise<string> {
     const { programs } = this;
     const [etcd, peer, port] = [
@@ -132,6 +138,8 @@ export class ControlPlane {
     const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
     const signingKey = programs.write('signing.key', privateKey.export({ type: 'sec1', format: 'pem' }).toString());
     programs.start('kube-apiserver', {
+      ...this.gateFlag,
+      ...(this.options.featureGates?.GenericWorkload && { 'runtime-config': 'scheduling.k8s.io/v1beta1=true' }),
       'etcd-servers': etcd,
       'bind-address': '127.0.0.1',
       'advertise-address': '127.0.0.1',
@@ -166,6 +174,7 @@ export class ControlPlane {
     this.programs.start(
       'kube-controller-manager',
       {
+        ...this.gateFlag,
         kubeconfig,
         controllers: [...CONTROLLERS, ...(this.options.extraControllers ?? [])].join(),
         'leader-elect': false,
@@ -194,6 +203,7 @@ export class ControlPlane {
     this.programs.start(
       'kube-scheduler',
       {
+        ...this.gateFlag,
         config,
         'bind-address': '127.0.0.1',
         'secure-port': port,

@@ -122,6 +122,8 @@ export function workload(
 }
 
 const API_VERSIONS: Record<string, string> = {
+  CSIDriver: 'storage.k8s.io/v1',
+  PodGroup: 'scheduling.k8s.io/v1beta1',
   CSINode: 'storage.k8s.io/v1',
   StorageClass: 'storage.k8s.io/v1',
   PodDisruptionBudget: 'policy/v1',

@@ -6,6 +6,7 @@ import { filters, scoring } from './filters';
 import { loaded } from './loaded';
 import { policies } from './policies';
 import { profiles } from './profiles';
+import { batches, comparisons, gangs, needs } from './recent';
 import { replacements } from './replacements';
 import { daemonsets, ordinals, replicas, together } from './replicas';
 import { rollouts } from './rollouts';
@@ -31,12 +32,13 @@ const PLACEMENT = {
   profiles,
 };
 const EVENTS = { rollouts, outages, drains, evictions };
-const FAMILIES: Record<string, Family> = { ...PLACEMENT, ...EVENTS, loaded, replacements };
+const RECENT = { comparisons, gangs, batches, needs };
+const FAMILIES: Record<string, Family> = { ...PLACEMENT, ...EVENTS, ...RECENT, loaded, replacements };
 
 export const FAMILY_NAMES = Object.keys(FAMILIES);
 
-/** The first release that has what a family is about. */
-const FIRST_MINORS: Record<string, number> = { devices: 34 };
+/** The first release that has all that a family is about. */
+const FIRST_MINORS: Record<string, number> = { devices: 34, comparisons: 37, gangs: 37, batches: 37, needs: 37 };
 
 /** @param version Such as `1.34.3`. */
 export const runsOn = (family: string, version: string): boolean =>
@@ -47,6 +49,7 @@ export const GROUPS = new Map([
   ['all', FAMILY_NAMES],
   ['placement', Object.keys(PLACEMENT)],
   ['events', Object.keys(EVENTS)],
+  ['recent', Object.keys(RECENT)],
 ]);
 
 export const familyOf = (name: string): string => name.replace(/-\d+$/, '');

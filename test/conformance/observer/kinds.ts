@@ -25,6 +25,8 @@ const NAMESPACED: typeof CLUSTER_WIDE = {
   ResourceClaim: [DEVICES, 'resourceclaims'],
   ResourceClaimTemplate: [DEVICES, 'resourceclaimtemplates'],
   PodDisruptionBudget: ['/apis/policy/v1', 'poddisruptionbudgets'],
+  PodGroup: ['/apis/scheduling.k8s.io/v1beta1', 'podgroups'],
+  Workload: ['/apis/scheduling.k8s.io/v1beta1', 'workloads'],
   ControllerRevision: [APPS, 'controllerrevisions'],
   CronJob: ['/apis/batch/v1', 'cronjobs'],
   Job: ['/apis/batch/v1', 'jobs'],

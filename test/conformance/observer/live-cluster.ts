@@ -239,9 +239,11 @@ export class LiveCluster {
   private async queuedPods(): Promise<string | undefined> {
     const unbound = this.list('Pod').filter(awaitsScheduler);
     if (unbound.length === 0) return undefined;
-    if (unbound.some((pod) => !pod.status.conditions && !lacksClaims(pod))) return 'a pod has not been tried';
+    // A pod that waits for the rest of its group is not tried either.
+    const isDue = (pod: Manifest) => !pod.status.conditions && !lacksClaims(pod) && !pod.spec.schedulingGroup;
+    if (unbound.some(isDue)) return 'a pod has not been tried';
     const queues = await this.plane.schedulerMetrics('scheduler_pending_pods');
-    const parked = ['unschedulable', 'gated'].reduce(
+    const parked = ['unschedulable', 'gated', 'incomplete'].reduce(
       (sum, queue) => sum + (queues.get(`scheduler_pending_pods{queue="${queue}"}`) ?? 0),
       0,
     );

@@ -11,7 +11,7 @@ const STAGES = [
   ['Node', 'PriorityClass', 'RuntimeClass', 'StorageClass', 'CSIDriver', 'CSINode', 'PersistentVolume'],
   ['PersistentVolumeClaim', 'DeviceClass', 'ResourceSlice', 'ResourceClaim', 'ResourceClaimTemplate'],
   ['Pod'],
-  ['LimitRange', 'ResourceQuota', 'PodDisruptionBudget'],
+  ['LimitRange', 'ResourceQuota', 'PodDisruptionBudget', 'PodGroup'],
 ];
 
 /**

@@ -2,10 +2,12 @@ import { checkClaims, CLAIM_EXAMPLES } from './claims';
 import { checkDump } from './dump';
 import { checkFixes } from './fixes';
 import { checkIntents, INTENT_CASES } from './intents';
+import { checkRelease } from './release';
 import { CASES as FIX_CASES } from '../../advice/cases';
 import { LiveCluster } from '../observer/live-cluster';
 
 const SUITES = [
+  { name: 'release', cases: 1, run: checkRelease },
   { name: 'intents', cases: Object.keys(INTENT_CASES).length, run: checkIntents },
   { name: 'fixes', cases: FIX_CASES.length, run: checkFixes },
   { name: 'dump', cases: 1, run: checkDump },

@@ -31,7 +31,7 @@ export function violationsOf(pod: PodTemplateSpec, level: PodSecurityLevel, vers
 
 function isExempt(spec: PodSpec, { exempts }: Check, version: number): boolean {
   if (!exempts || version < exempts.since) return false;
-  return exempts.pods === 'windows' ? spec.os?.name === 'windows' : valueAt(spec, ['hostUsers']) === false;
+  return exempts.pods === 'windows' ? spec.os?.name === 'windows' : spec.hostUsers === false;
 }
 
 type Found = Pick<Violation, 'container' | 'keys' | 'value'>;

@@ -13,6 +13,7 @@ import {
   BOOLEAN,
   derive,
   essential,
+  gated,
   INT32,
   listOf,
   oneOf,
@@ -53,6 +54,7 @@ export const NODE = lenient(
       allocatable: NODE_RESOURCES,
       capacity: NODE_RESOURCES,
       nodeInfo: struct({ kubeletVersion: STRING }),
+      declaredFeatures: gated('NodeDeclaredFeatures', listOf(STRING)),
     }),
   }),
 );

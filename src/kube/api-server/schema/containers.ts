@@ -6,6 +6,7 @@ import { Container, PodSpec } from '../../types';
 import {
   checked,
   Fields,
+  gated,
   listOf,
   oneOf,
   OPAQUE,
@@ -15,6 +16,7 @@ import {
   STRING,
   struct,
   versioned,
+  widenedBy,
 } from '../shape';
 import { Site } from '../site';
 import { notOneOf, quote } from '../wording';
@@ -40,6 +42,11 @@ const SECURITY_CONTEXT = checked<unknown>(OPAQUE, (context, at) => {
   }
 });
 
+const RESTART_RULE = struct({
+  action: required(widenedBy('RestartAllContainersOnContainerExits', ['RestartAllContainers'], oneOf('Restart'))),
+  exitCodes: required(OPAQUE),
+});
+
 const CONTAINER_FIELDS: Fields = {
   name: required(DNS_LABEL),
   image: STRING,
@@ -47,7 +54,7 @@ const CONTAINER_FIELDS: Fields = {
   ports: listOf(PORT, uniqueBy('name')),
   volumeMounts: listOf(openStruct({ name: required(STRING), mountPath: required(STRING) }), uniqueBy('mountPath')),
   securityContext: SECURITY_CONTEXT,
-  restartPolicyRules: versioned(OPAQUE, { added: GATES.ContainerRestartRules.added }),
+  restartPolicyRules: gated('ContainerRestartRules', listOf(RESTART_RULE)),
   ...opaque(`args command env envFrom imagePullPolicy lifecycle livenessProbe readinessProbe resizePolicy startupProbe stdin
     stdinOnce terminationMessagePath terminationMessagePolicy tty volumeDevices workingDir`),
 };
@@ -58,10 +65,14 @@ const CONTAINER_FIELDS: Fields = {
  */
 const RESTART_RULES = GATES.ContainerRestartRules;
 
+const RESTART_POLICIES = ['Always', 'OnFailure', 'Never'];
+
 const RESTART_POLICY = versioned(
   checked<string>(STRING, (policy, at) => {
     if (at.minor < RESTART_RULES.added) {
       at.refuse('', `${quote(policy)} is not allowed: only an init container may have a restartPolicy`);
+    } else if (!RESTART_POLICIES.includes(policy)) {
+      at.refuse('', notOneOf(policy, RESTART_POLICIES));
     }
   }),
   { gate: (_, { minor }) => (minor < RESTART_RULES.added ? undefined : 'ContainerRestartRules') },
@@ -69,7 +80,8 @@ const RESTART_POLICY = versioned(
 
 const INIT_RESTART_POLICY = versioned(
   checked<string>(STRING, (policy, at) => {
-    if (at.minor < RESTART_RULES.added && policy !== 'Always') at.refuse('', notOneOf(policy, ['Always']));
+    const allowed = at.minor < RESTART_RULES.added ? ['Always'] : RESTART_POLICIES;
+    if (!allowed.includes(policy)) at.refuse('', notOneOf(policy, allowed));
   }),
   {
     gate: (policy, { minor }) =>

@@ -2,10 +2,11 @@ import { atLeast, COUNT, subdomainProblem } from './common';
 import { checkSelectsTemplate } from './controllers';
 import { namespacedObject, STATUS, TEMPLATE_METADATA } from './metadata';
 import { checkCreation, checkTemplateSpec, FullPodSpec, POD_TEMPLATE } from './pod';
+import { JOB_SCHEDULING } from './pod-groups';
 import { LABEL_SELECTOR } from './selectors';
 import { own } from '../../labels';
 import { dnsLabelProblem } from '../../names';
-import { GATES, SINCE } from '../../releases';
+import { GATES } from '../../releases';
 import { selects } from '../../selectors';
 import { ControllerSpec, KubeObject } from '../../types';
 import { BOOLEAN, INT64, oneOf, OPAQUE, opaque, required, STRING, struct, versioned } from '../shape';
@@ -47,10 +48,17 @@ const JOB_SPEC = struct<JobSpec>(
     ttlSecondsAfterFinished: COUNT,
     managedBy: versioned(OPAQUE, { added: GATES.JobManagedBy.added }),
     successPolicy: versioned(OPAQUE, { added: GATES.JobSuccessPolicy.added }),
-    scheduling: versioned(OPAQUE, { added: SINCE.jobScheduling }),
+    scheduling: JOB_SCHEDULING,
     ...opaque('backoffLimitPerIndex maxFailedIndexes podFailurePolicy podReplacementPolicy'),
   },
-  ({ template, completionMode, completions, parallelism, manualSelector, podFailurePolicy }, at) => {
+  ({ template, completionMode, completions, parallelism, manualSelector, podFailurePolicy, scheduling }, at) => {
+    const minCount = scheduling?.schedulingPolicy?.gang?.minCount;
+    if (minCount !== undefined && minCount > (parallelism ?? 1)) {
+      at.refuse(
+        'scheduling.schedulingPolicy.gang.minCount',
+        `${minCount} is more than parallelism, ${parallelism ?? 1}`,
+      );
+    }
     const isIndexed = completionMode === 'Indexed';
     if (isIndexed && parallelism !== undefined) {
       if (completions === undefined) at.refuse('completions', 'is required with completionMode: Indexed');

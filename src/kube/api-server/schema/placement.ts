@@ -4,7 +4,7 @@ import { atLeast, between, checkText, keyProblem, LABEL_KEY, textWith } from './
 import { checkLabelKeys, checkSpreadLabelKeys } from './label-keys';
 import { LABEL_SELECTOR, NODE_SELECTOR, PREFERRED_NODE_TERM } from './selectors';
 import { dnsLabelProblem, labelValueProblem } from '../../names';
-import { EFFECTS } from '../../taints';
+import { comparesNumbers, EFFECTS, taintNumber } from '../../taints';
 import { Toleration, TopologySpreadConstraint } from '../../types';
 import { essential, gated, INT64, listOf, oneOf, STRING, struct, widenedBy } from '../shape';
 import { quote } from '../wording';
@@ -79,6 +79,12 @@ export const SPREAD_CONSTRAINTS = listOf<TopologySpreadConstraint>(SPREAD_CONSTR
   }
 });
 
+function boundProblem(value: string): string | undefined {
+  return taintNumber(value) === undefined
+    ? 'must be a whole number of 64 bits, with no plus sign or leading zero, for the operators Gt and Lt'
+    : undefined;
+}
+
 export const TOLERATION = struct<Toleration>(
   {
     key: LABEL_KEY,
@@ -92,7 +98,7 @@ export const TOLERATION = struct<Toleration>(
       if (!key) {
         at.refuse('operator', 'must be Exists when there is no key, which tolerates every taint; otherwise give a key');
       }
-      checkText(value, labelValueProblem, 'value', at);
+      checkText(value, comparesNumbers({ operator }) ? boundProblem : labelValueProblem, 'value', at);
     } else if (value) {
       at.refuse('value', `${quote(value)} is not allowed with the operator Exists: remove the value, or use Equal`);
     }

@@ -11,6 +11,7 @@ import { checkHostNetwork, checkHostPorts } from './host-ports';
 import { checkMergedLabelKeys } from './label-keys';
 import { namespacedObject, TEMPLATE_METADATA } from './metadata';
 import { AFFINITY, SPREAD_CONSTRAINTS, TOLERATION } from './placement';
+import { SCHEDULING_GROUP, WORKLOAD_REFERENCE } from './pod-groups';
 import { checkPodResources, checkTemplateResources, POD_REQUIREMENTS } from './pod-resources';
 import { checkClaimsAreListed, POD_CLAIMS } from './resource-claims';
 import { OVERHEAD } from './resources';
@@ -58,6 +59,7 @@ export const POD_SPEC = struct<PodSpec>(
     topologySpreadConstraints: SPREAD_CONSTRAINTS,
     volumes: VOLUMES,
     hostNetwork: BOOLEAN,
+    hostUsers: BOOLEAN,
     priority: INT32,
     priorityClassName: DNS_SUBDOMAIN,
     preemptionPolicy: PREEMPTION_POLICY,
@@ -69,10 +71,10 @@ export const POD_SPEC = struct<PodSpec>(
     restartPolicy: oneOf('Always', 'OnFailure', 'Never', ''),
     os: struct({ name: required(oneOf('linux', 'windows')) }),
     hostnameOverride: versioned(OPAQUE, { added: GATES.HostnameOverride.added }),
-    workloadRef: versioned(gated('GenericWorkload', OPAQUE), { removed: SINCE.podSchedulingGroup }),
-    schedulingGroup: versioned(gated('GenericWorkload', OPAQUE), { added: SINCE.podSchedulingGroup }),
-    evictionResponders: versioned(OPAQUE, { added: SINCE.podEvictionResponders }),
-    ...opaque(`automountServiceAccountToken dnsConfig dnsPolicy enableServiceLinks hostAliases hostIPC hostPID hostUsers hostname imagePullSecrets
+    workloadRef: versioned(WORKLOAD_REFERENCE, { removed: SINCE.podSchedulingGroup }),
+    schedulingGroup: versioned(SCHEDULING_GROUP, { added: SINCE.podSchedulingGroup }),
+    evictionResponders: gated('EvictionRequestAPI', OPAQUE),
+    ...opaque(`automountServiceAccountToken dnsConfig dnsPolicy enableServiceLinks hostAliases hostIPC hostPID hostname imagePullSecrets
     readinessGates securityContext serviceAccount serviceAccountName setHostnameAsFQDN shareProcessNamespace subdomain
     terminationGracePeriodSeconds`),
   },

@@ -6,7 +6,7 @@ import { LABEL_SELECTOR } from './selectors';
 import { own } from '../../labels';
 import { SINCE } from '../../releases';
 import { Autoscaler, PodDisruptionBudget } from '../../types';
-import { Fields, INT32, oneOf, opaque, openStruct, required, Shape, STRING, struct } from '../shape';
+import { Fields, INT32, listOf, oneOf, opaque, openStruct, required, Shape, STRING, struct, widenedBy } from '../shape';
 import { quote } from '../wording';
 
 function pathSegmentProblem(name: string): string | undefined {
@@ -52,15 +52,24 @@ const SCALE_TARGET = struct<{ apiVersion?: string; kind?: string }>(
   },
 );
 
+/** These go on being measured while no pod runs. */
+const METRICS_WITHOUT_PODS: readonly unknown[] = ['Object', 'External'];
+
 function autoscaler(metricFields: Fields): Shape {
-  const spec = struct<NonNullable<Autoscaler['spec']>>(
+  const spec = struct<NonNullable<Autoscaler['spec']> & { readonly metrics?: readonly { readonly type?: string }[] }>(
     {
       scaleTargetRef: required(SCALE_TARGET),
-      minReplicas: atLeast(1),
+      minReplicas: widenedBy('HPAScaleToZero', [0], atLeast(1)),
       maxReplicas: required(atLeast(1)),
       ...metricFields,
     },
-    ({ minReplicas = 1, maxReplicas = Infinity }, at) => {
+    ({ minReplicas = 1, maxReplicas = Infinity, metrics = [] }, at) => {
+      if (minReplicas === 0 && !metrics.some(({ type }) => METRICS_WITHOUT_PODS.includes(type))) {
+        at.refuse(
+          'minReplicas',
+          '0 needs an Object or External metric in autoscaling/v2, since no other is measured without pods',
+        );
+      }
       if (maxReplicas < minReplicas) {
         at.refuse('maxReplicas', `${maxReplicas} is less than minReplicas, ${minReplicas}`);
       }
@@ -70,7 +79,7 @@ function autoscaler(metricFields: Fields): Shape {
 }
 
 export const AUTOSCALER_V1 = autoscaler(opaque('targetCPUUtilizationPercentage'));
-export const AUTOSCALER_V2 = autoscaler(opaque('behavior metrics'));
+export const AUTOSCALER_V2 = autoscaler({ metrics: listOf(openStruct({ type: STRING })), ...opaque('behavior') });
 
 export const KEDA_PAUSED_REPLICAS = 'autoscaling.keda.sh/paused-replicas';
 

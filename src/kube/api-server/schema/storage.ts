@@ -16,7 +16,9 @@ import { ACCESS_MODES, checkStorage, CLAIM_SPEC, SHARED_SOURCES, VOLUME_MODE } f
 import { GATES, SINCE } from '../../releases';
 import { PersistentVolume, StorageClass } from '../../types';
 import {
+  BOOLEAN,
   essential,
+  gated,
   listOf,
   mapOf,
   oneOf,
@@ -92,7 +94,7 @@ export const STORAGE_CLASS = clusterObject({
   ...opaque('allowVolumeExpansion mountOptions reclaimPolicy'),
 });
 
-const CSI_DRIVER = struct({
+const INSTALLED_DRIVER = struct({
   name: essential(DRIVER_NAME),
   nodeID: required(STRING),
   allocatable: struct({ count: COUNT }),
@@ -100,6 +102,18 @@ const CSI_DRIVER = struct({
 });
 
 export const CSI_NODE = clusterObject({
-  spec: struct({ drivers: listOf(CSI_DRIVER, uniqueBy('name')) }),
+  spec: struct({ drivers: listOf(INSTALLED_DRIVER, uniqueBy('name')) }),
   status: versioned(OPAQUE, { added: SINCE.csiNodeStatus }),
 });
+
+export const CSI_DRIVER = clusterObject(
+  {
+    spec: openStruct({
+      preventPodSchedulingIfMissing: versioned(gated('VolumeLimitScaling', BOOLEAN), {
+        added: SINCE.csiDriverCanBeRequired,
+      }),
+    }),
+  },
+  undefined,
+  (name) => subdomainProblem(name.toLowerCase()),
+);

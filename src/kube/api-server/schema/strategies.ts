@@ -1,6 +1,6 @@
 import { COUNT, countOrPercent, countOrPercentProblem } from './common';
 import { IntOrPercent, UpdateStrategy } from '../../types';
-import { gated, INT_OR_STRING, oneOf, struct } from '../shape';
+import { gated, INT_OR_STRING, oneOf, struct, widenedBy } from '../shape';
 import { Site } from '../site';
 import { quote } from '../wording';
 
@@ -31,13 +31,21 @@ export const DEPLOYMENT_STRATEGY = struct<UpdateStrategy>(
 
 export const STATEFUL_SET_STRATEGY = struct<UpdateStrategy>(
   {
-    type: oneOf('RollingUpdate', 'OnDelete', ''),
+    type: widenedBy('StatefulSetRecreateStrategy', ['Recreate'], oneOf('RollingUpdate', 'OnDelete', '')),
     rollingUpdate: struct({
       partition: COUNT,
       maxUnavailable: gated('MaxUnavailableStatefulSet', countOrPercent(100)),
     }),
   },
-  checkOnlyWhenRolling,
+  (strategy, at) => {
+    checkOnlyWhenRolling(strategy, at);
+    if (isZero(strategy.rollingUpdate?.maxUnavailable)) {
+      at.refuse(
+        'rollingUpdate.maxUnavailable',
+        'must not be 0: a StatefulSet cannot surge, so no pod could ever be replaced',
+      );
+    }
+  },
 );
 
 /** Under OnDelete, a DaemonSet's `rollingUpdate` is ignored. */

@@ -9,6 +9,7 @@ import { milliOf } from '../quantities';
 import {
   BOOLEAN,
   checked,
+  gated,
   listOf,
   oneOf,
   OPAQUE,
@@ -84,7 +85,7 @@ const VOLUME = struct<Volume>(
     ephemeral: struct({
       volumeClaimTemplate: required(struct({ metadata: EPHEMERAL_METADATA, spec: required(CLAIM_SPEC) })),
     }),
-    emptyDir: struct({ medium: STRING, sizeLimit: SIZE_LIMIT, mode: versioned(OPAQUE, { added: SINCE.emptyDirMode }) }),
+    emptyDir: struct({ medium: STRING, sizeLimit: SIZE_LIMIT, mode: gated('EmptyDirVolumeMode', OPAQUE) }),
     hostPath: struct({ path: required(STRING), type: STRING }),
     image: versioned(OPAQUE, { added: GATES.ImageVolume.added }),
   },
