@@ -2,7 +2,7 @@ import { basename, relative, resolve, sep } from 'node:path';
 import type Picomatch from 'picomatch';
 import { Invocation } from './command';
 import { FlagSpecs } from './flags';
-import { FileObjects, readObjects } from '../input/files';
+import { FileObjects, readObjects, ReadOptions } from '../input/files';
 import { Exclusion } from '../input/files/paths';
 import { describeUnrendered } from '../input/files/unrendered';
 import { InputError } from '../kube/errors';
@@ -18,10 +18,15 @@ export const LOAD_FLAGS: FlagSpecs = {
 };
 
 /** Reads the objects at the paths that the user gave, and says which files were passed over. */
-export function loadObjects(paths: readonly string[], { flags, output }: Omit<Invocation, 'operands'>): FileObjects {
+export function loadObjects(
+  paths: readonly string[],
+  { flags, output }: Omit<Invocation, 'operands'>,
+  { mayBeEmpty }: Pick<ReadOptions, 'mayBeEmpty'> = {},
+): FileObjects {
   if (paths.length === 0) throw new InputError('No PATH given. Name a file or a folder, or - for standard input.');
   const globs = flags.values('exclude');
   const files = readObjects(paths, {
+    mayBeEmpty,
     isExcluded: globs && exclusionBy(globs),
     onLargeFile: (file) => output.progress(`reading ${file}`, true),
   });

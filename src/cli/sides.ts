@@ -20,7 +20,12 @@ export function loadSides({ operands, flags, output }: Invocation): FileObjects[
   if ([operands, ...sides].filter((paths) => paths.includes('-')).length > 1) {
     throw new InputError('Standard input (-) can be read only once.');
   }
-  const own = sides.map((paths) => loadObjects(paths, { flags, output }));
+  // A new app has nothing before it. Nothing after it is more likely a render that failed, and must not pass.
+  const own = [
+    loadObjects(sides[0], { flags, output }, { mayBeEmpty: true }),
+    loadObjects(sides[1], { flags, output }),
+  ];
+  if (own[0].objects.length === 0) output.note('--before holds no objects, so all of --after is new.');
   if (operands.length === 0) return own;
   const shared = loadObjects(operands, { flags, output });
   const [inBefore, inAfter] = own.map((side) => new Set(filesOf(side).map(realPathOf)));

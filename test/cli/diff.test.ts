@@ -56,6 +56,20 @@ test('a file that is in one side and in a shared folder belongs to that side, un
   expect(run('new/app.yaml', '.')).toBe('No change to placement.\n');
 });
 
+test('an object that the API server refuses is not said to lose its pools', () => {
+  const invalid = deployment('web', { replicas: -1 });
+  expect(diff([FITS], [invalid]).stdout).toMatch(/web +the API server now refuses it\n/);
+  expect(diff([invalid], [FITS]).stdout).toMatch(/web +the API server now accepts it, and it may land on n1\n/);
+});
+
+test('a new app has nothing before it', () => {
+  expect(cli(['diff', '--before', folder({}), '--after', manifests(FITS), nodes])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('added, may land on n1'),
+    stderr: '--before holds no objects, so all of --after is new.\n',
+  });
+});
+
 test.each([
   [['--after', nodes], '--before is missing'],
   [['--before', nodes], '--after is missing'],

@@ -36,6 +36,8 @@ export interface FileObjects {
 export interface ReadOptions {
   readonly isExcluded?: Exclusion;
   readonly onLargeFile?: (file: string) => void;
+  /** To find no object is no error, unless some were skipped for want of rendering. */
+  readonly mayBeEmpty?: boolean;
 }
 
 /** Text of this length takes about a second to parse. */
@@ -57,7 +59,7 @@ export function readObjects(paths: readonly string[], options: ReadOptions = {})
     ...charts.map((path): Unrendered => ({ path, tool: 'helm', input: path })),
     ...readings.flatMap(({ path, needs }) => (needs ? { path, ...needs } : [])),
   ];
-  if (located.length === 0) {
+  if (located.length === 0 && !(options.mayBeEmpty && unrendered.length === 0)) {
     const { message } = fileError(
       paths.map((path) => (path === STDIN ? STDIN_NAME : path)).join(', '),
       'no Kubernetes objects found. Folders are searched for .yaml, .yml and .json files',

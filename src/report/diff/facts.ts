@@ -93,6 +93,8 @@ export function workloadRows({ workloads }: PlacementDiff): Rows {
 function describeChange({ before, after, aspects, placementFields, restarts }: WorkloadChange): string {
   if (!after) return 'removed';
   if (!before) return `added, may land on ${poolsOf(after)}`;
+  if (after.rejected) return 'the API server now refuses it';
+  if (before.rejected) return `the API server now accepts it, and it may land on ${poolsOf(after)}`;
   const both = (describe: (side: WorkloadReport) => string) => fromTo(describe(before), describe(after));
   const words: Record<WorkloadAspect, string> = {
     replicas: `replicas ${both(({ replicas }) => `${replicas}`)}`,
