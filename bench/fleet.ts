@@ -1,10 +1,10 @@
-/** The clusters and workloads that are measured. They are plain objects, made the same way on every run. */
+/** A large cluster of fixed nodes. Like all that is measured, it is made the same way on every run. */
 
-const ZONES = ['a', 'b', 'c'];
+export const ZONES = ['a', 'b', 'c'];
 const POOLS = 10;
 const TAINTED_POOLS = 3;
-const ZONE = 'topology.kubernetes.io/zone';
-const HOSTNAME = 'kubernetes.io/hostname';
+export const ZONE = 'topology.kubernetes.io/zone';
+export const HOSTNAME = 'kubernetes.io/hostname';
 
 export const REPLICAS = 15;
 
@@ -60,7 +60,7 @@ function node(at: number, shape: Shape) {
   };
 }
 
-function deployment(at: number, shape: Shape, nodeCount: number) {
+export function deployment(at: number, shape: Shape, nodeCount: number) {
   const name = `app-${at}`;
   const labelSelector = { matchLabels: { app: name } };
   const [cpu, memory] = SIZES[at % SIZES.length];
@@ -135,31 +135,4 @@ function vary(spec: Record<string, any>, at: number, nodeCount: number): void {
       ],
     },
   };
-}
-
-/**
- * What `kubectl get nodes,pods` gives of a cluster with thirty pods a node, and ten Deployments to check against it.
- */
-export function dump(nodeCount: number): object[] {
-  const pods = Array.from({ length: 2 * nodeCount * REPLICAS }, (_, at) => {
-    const owner = 10 + Math.floor(at / REPLICAS);
-    const {
-      metadata: { name },
-      spec: { template },
-    } = deployment(owner, 'healthy', nodeCount);
-    return {
-      apiVersion: 'v1',
-      kind: 'Pod',
-      metadata: {
-        name: `${name}-5d8f7-${at}`,
-        namespace: 'default',
-        uid: `uid-${at}`,
-        labels: { ...template.metadata.labels, 'pod-template-hash': '5d8f7' },
-        ownerReferences: [{ apiVersion: 'apps/v1', kind: 'ReplicaSet', name: `${name}-5d8f7`, controller: true }],
-      },
-      spec: { ...template.spec, nodeName: `node-${at % nodeCount}` },
-      status: { phase: 'Running' },
-    };
-  });
-  return [...fleet('healthy', nodeCount).slice(0, nodeCount + 10), ...pods];
 }

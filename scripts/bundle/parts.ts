@@ -18,7 +18,7 @@ const PARTS: Readonly<Record<string, RegExp>> = {
   planning: /^(engine\/(diff|drift|explain|size)|integrations\/plugin|report\/(diff|drift|explain|size))/,
   proofs: /^proof\/(packing|relaxation|ceiling|counting|search)/,
   yaml: /^input\/(files\/(yaml|field-lines)|cluster\/file\/write)/,
-  files: /^input\/(files\/|cluster-in-files)/,
+  files: /^input\/(files\/(?!limits)|cluster-in-files)/,
   providers: /^input\/cluster\/(eks\/(?!fargate)|eksctl\/|gke\/compute-class|terraform\/(?!format))/,
   operators: /^workloads\/(operator-|kinds\/(?!(daemon-set|deployment|job|pod|replica-set|stateful-set)\.ts))/,
   'aws-machines': /^catalog\/tables\/aws/,
