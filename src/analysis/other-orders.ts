@@ -1,9 +1,10 @@
 import { Shortage, shortageOf, shortSets } from './shortage';
 import { Workload } from '../input/workload';
-import { sortedBy, sum } from '../kube/collections';
+import { memo, sortedBy, sum } from '../kube/collections';
 import { RETRY_BUDGET, RETRY_SETUP_COST } from '../limits';
 import { repellersOf } from '../scheduler/filters/inter-pod-affinity';
-import { timesFitting } from '../scheduler/resource-vector';
+import { ClassTest } from '../scheduler/node-classes';
+import { Demand, timesFitting } from '../scheduler/resource-vector';
 import { against, ALTERNATIVES, arrive, hasChoiceOfMachines, MIXED, UNLUCKY } from '../simulation/arrival';
 import { PodSet } from '../simulation/pod-set';
 import { Simulation } from '../simulation/simulation';
@@ -17,11 +18,12 @@ export function shortInOtherOrders(simulation: Simulation, skipped: Set<string>)
   if (sum(movable, ({ wanted }) => wanted) < 2 || hasChoiceOfMachines(model)) return new Map();
   const pods = sum(simulation.sets.values(), (set) => set.pods.length);
   const retries = Math.floor(RETRY_BUDGET / ((pods + RETRY_SETUP_COST) * (cluster.nodes.length + RETRY_SETUP_COST)));
+  const isExposed = exposureIn(simulation);
   if (retries === 0) {
-    if (movable.some((set) => isExposed(set, simulation))) skipped.add('No other order of arrival was tried.');
+    if (movable.some(isExposed)) skipped.add('No other order of arrival was tried.');
     return new Map();
   }
-  const exposed = movable.filter((set) => isExposed(set, simulation));
+  const exposed = movable.filter(isExposed);
   if (exposed.length === 0) return new Map();
 
   const latecomers =
@@ -56,19 +58,20 @@ export function shortInOtherOrders(simulation: Simulation, skipped: Set<string>)
 /**
  * A workload that can use any node, has no rules about other pods, and has ample room to spare is not worth a retry.
  */
-function isExposed(set: PodSet, { cluster }: Simulation): boolean {
-  const { template, wanted } = set;
-  const { nodeTest, affinity, antiAffinity, hardSpread } = cluster.rulesOf(template);
-  const rules =
-    affinity.length +
-    antiAffinity.length +
-    hardSpread.length +
-    repellersOf(template).length +
-    template.hostPorts.length;
-  if (rules > 0 || template.devices || set.podAt(0).claims.length > 0) return true;
-  const usable = cluster.nodes.filter((node) => nodeTest.passes(node));
-  return (
-    usable.length < cluster.nodes.length ||
-    sum(usable, ({ free }) => timesFitting(free, template.demands)) < wanted + usable.length
-  );
+function exposureIn({ cluster }: Simulation): (set: PodSet) => boolean {
+  const { nodes } = cluster;
+  const reachesAll = new Map<ClassTest, boolean>();
+  const places = new Map<readonly Demand[], number>();
+  return (set) => {
+    const { template, wanted } = set;
+    const { demands, hostPorts, devices } = template;
+    const { nodeTest, affinity, antiAffinity, hardSpread } = cluster.rulesOf(template);
+    const rules = [affinity, antiAffinity, hardSpread, repellersOf(template), hostPorts, set.podAt(0).claims];
+    return (
+      devices !== undefined ||
+      rules.some(({ length }) => length > 0) ||
+      !memo(reachesAll, nodeTest, () => nodes.every((node) => nodeTest.passes(node))) ||
+      memo(places, demands, () => sum(nodes, ({ free }) => timesFitting(free, demands))) < wanted + nodes.length
+    );
+  };
 }

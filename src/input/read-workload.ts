@@ -14,6 +14,7 @@ import { KubeObject, PodSpec, PodTemplateSpec } from '../kube/types';
 import { MAX_REPLICAS } from '../limits';
 import { KindAdapter, Part, Reader } from '../workloads/adapter';
 import { podField } from '../workloads/field-map';
+import { withLoneUnnamed } from '../workloads/parts';
 import { isOperatorKind, registeredAdapter } from '../workloads/registry';
 import { ScaleRange } from '../workloads/scale-ranges';
 
@@ -86,7 +87,7 @@ export class EntryReader implements Reader {
 export function readParts(entry: Entry, adapter: KindAdapter, context: WorkloadContext): Workload[] {
   const reader = new EntryReader(entry, context);
   const found = adapter.partsOf(context.kueue.resume(entry), reader).filter(({ isInherited }) => !isInherited);
-  const parts = found.length === 1 && found[0].name ? [{ ...found[0], name: undefined }] : found;
+  const parts = withLoneUnnamed(found);
   const isValid = !entry.rejected && !entry.podsRejected && !reader.foundInvalid;
   const tickets = context.kueue.review(entry, isValid ? parts : [], (part) => scaleOf(entry, part, context).replicas);
   return parts.map((part) => readPart(entry, part, isValid, tickets.get(part) ?? {}, context));

@@ -44,3 +44,15 @@ export function labelValueProblem(text: string): string | undefined {
   if (text.length > 63) return 'must be at most 63 characters';
   return text === '' || NAME.test(text) ? undefined : (placeholderProblem(text) ?? `must be empty, or ${NAME_RULE}`);
 }
+
+/** A later item whose name is taken gets a number after it. */
+export function withDistinctNames<T extends { readonly name?: string }>(items: readonly T[]): T[] {
+  const taken = new Set(items.map(({ name }) => name));
+  const lastNumber = new Map<string | undefined, number>();
+  return items.map((item) => {
+    let number = (lastNumber.get(item.name) ?? 0) + 1;
+    while (number > 1 && taken.has(`${item.name}-${number}`)) number++;
+    lastNumber.set(item.name, number);
+    return number === 1 ? item : { ...item, name: `${item.name}-${number}` };
+  });
+}

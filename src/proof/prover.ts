@@ -202,7 +202,7 @@ export class Prover {
     );
   }
 
-  /** One search, paid for out of what is left of the work. */
+  /** One search, paid for out of what is left of the budget. */
   private run(asks: readonly Ask[], simulation: Simulation, purpose: 'find' | 'refute'): Verdict {
     if (this.left <= 0) return 'undecided';
     const granted = Math.min(this.left, this.effort * SEARCH_BUDGET);

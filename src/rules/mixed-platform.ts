@@ -7,7 +7,7 @@ import { groupBy, memo } from '../kube/collections';
 import { ARCH_LABEL, OS_LABEL, own } from '../kube/labels';
 import { PodSpec } from '../kube/types';
 import { ClassTest } from '../scheduler/node-classes';
-import { hasRoom, ResourceVector } from '../scheduler/resource-vector';
+import { hasRoom, ResourceVector, sizeKeyOf } from '../scheduler/resource-vector';
 import { PodSet } from '../simulation/pod-set';
 import { podField } from '../workloads/field-map';
 
@@ -32,11 +32,7 @@ export const mixedPlatform: Rule = {
       // Nodes that only a stray toleration opens are reported with that toleration.
       const strays = analysis.strays.of(set).map(({ kind }) => kind.node);
       const { nodeTest } = analysis.simulation.cluster.rulesOf(set.template);
-      const likeness = [
-        open,
-        strays.map(({ classId }) => classId),
-        set.template.demands.map(({ resource, amount }) => `${resource}=${amount}`),
-      ].join(' ');
+      const likeness = [open, strays.map(({ classId }) => classId), sizeKeyOf(set.template.demands)].join(' ');
       const found = memo(
         memo(known, nodeTest, () => new Map()),
         likeness,

@@ -2,7 +2,7 @@ import type { DeviceDemands, Holding } from './devices/ledger';
 import type { ClassTest } from './node-classes';
 import type { NodeInfo } from './node-info';
 import type { PodGroup } from './pod-groups';
-import { Demand } from './resource-vector';
+import { PodSize } from './pod-size';
 import { Claim } from './storage';
 import { DomainCounter, SpreadScope } from './topology';
 import { HostPort } from '../kube/host-ports';
@@ -54,19 +54,11 @@ export interface SchedulingRules {
 }
 
 /** What all the pods of one template share, worked out once. */
-export interface PodTemplate extends PodSource {
+export interface PodTemplate extends PodSource, PodSize {
   readonly id: number;
   readonly priority: number;
-  readonly demands: readonly Demand[];
   readonly devices: DeviceDemands | undefined;
-  readonly cpu: number;
-  readonly memory: number;
-  /** What LeastAllocated counts for such a pod on a node. */
-  readonly scoredCpu: number;
-  readonly scoredMemory: number;
-  /** What it counts for the pod that is being scheduled, for which it overlooks pod-level resources. */
-  readonly incomingCpu: number;
-  readonly incomingMemory: number;
+
   readonly hostPorts: readonly HostPort[];
   /** The groups that select it. */
   readonly groups: PodGroup[];

@@ -4,6 +4,7 @@ import { ClassTest } from './node-classes';
 import { NodeInfo } from './node-info';
 import { PodGroups } from './pod-groups';
 import { AffinityRule, PodSource, PodTemplate, SchedulingRules, SpreadRule } from './pod-info';
+import { PodSizes } from './pod-size';
 import { ResourceNames } from './resource-vector';
 import { SpreadScope, Topology } from './topology';
 import { memo } from '../kube/collections';
@@ -12,7 +13,6 @@ import { HOSTNAME_LABEL, ZONE_LABEL } from '../kube/labels';
 import { NamespaceLabels, queryOf } from '../kube/pod-query';
 import { preferredTerms, requiredAffinity, requiredAntiAffinity } from '../kube/pod-terms';
 import { SINCE } from '../kube/releases';
-import { Amounts, podRequests, scoringRequests } from '../kube/resources';
 import { meetsAll, nodeSelectorMatches, podSelectsNode, requiredNodeAffinity, requirementsOf } from '../kube/selectors';
 import { blockingTaint } from '../kube/taints';
 import { PodAffinityTerm, PodSpec, TopologySpreadConstraint } from '../kube/types';
@@ -32,17 +32,19 @@ export class TemplateCompiler {
   public readonly scopes: SpreadScope[] = [];
   public readonly groups: PodGroups;
   public templateCount = 0;
+  private readonly sizes: PodSizes;
   private readonly nodeTests = new Map<string, ClassTest>();
   private readonly scopesByTest = new Map<ClassTest, Map<string, SpreadScope>>();
 
   constructor(
     private readonly minor: number,
-    private readonly resources: ResourceNames,
+    resources: ResourceNames,
     private readonly nodes: readonly NodeInfo[],
     namespaces: NamespaceLabels,
     private readonly devices?: DeviceLedger,
   ) {
     this.groups = new PodGroups(namespaces);
+    this.sizes = new PodSizes(resources);
   }
 
   public topology(key: string): Topology {
@@ -51,10 +53,7 @@ export class TemplateCompiler {
 
   public compile(source: PodSource): PodTemplate {
     const { owner, namespace, labels, spec, siblings, charges, displaceable } = source;
-    const requests = podRequests(spec);
-    const scored = scoringRequests(spec, requests);
-    const incoming = spec.resources ? containerScoringRequests(spec) : scored;
-    const demands = this.resources.demandsOf(requests);
+    const { demands, cpu, memory, scoredCpu, scoredMemory, incomingCpu, incomingMemory } = this.sizes.of(spec);
     const devices = this.devices?.demandsOf(source);
     const template: PodTemplate = {
       owner,
@@ -68,12 +67,12 @@ export class TemplateCompiler {
       priority: spec.priority ?? 0,
       demands: devices ? [...demands, ...devices.counted] : demands,
       devices,
-      cpu: requests.get('cpu') ?? 0,
-      memory: requests.get('memory') ?? 0,
-      scoredCpu: scored.get('cpu') ?? 0,
-      scoredMemory: scored.get('memory') ?? 0,
-      incomingCpu: incoming.get('cpu') ?? 0,
-      incomingMemory: incoming.get('memory') ?? 0,
+      cpu,
+      memory,
+      scoredCpu,
+      scoredMemory,
+      incomingCpu,
+      incomingMemory,
       hostPorts: hostPortsOf(spec, this.minor >= SINCE.countsSidecarPorts),
       groups: [],
       influences: spec.affinity ? this.influencesOf(source) : [],
@@ -242,9 +241,4 @@ export class TemplateCompiler {
 
 function isHard({ whenUnsatisfiable }: TopologySpreadConstraint): boolean {
   return whenUnsatisfiable === 'DoNotSchedule';
-}
-
-function containerScoringRequests(spec: PodSpec): Amounts {
-  const containersOnly = { ...spec, resources: undefined };
-  return scoringRequests(containersOnly, podRequests(containersOnly));
 }

@@ -15,6 +15,7 @@ import { countOf } from './parts';
 import { POD_GROUPS_ANNOTATION, REPLICAS_PATH_ANNOTATION, TEMPLATE_PATH_ANNOTATION } from '../kube/annotations';
 import { conform } from '../kube/api-server/decoder';
 import { LABEL_SELECTOR } from '../kube/api-server/schema/selectors';
+import { withDistinctNames } from '../kube/names';
 import { FieldPath, formatField, valueAt, withValue } from '../kube/objects';
 import { KubeObject, PodTemplateSpec } from '../kube/types';
 
@@ -159,14 +160,4 @@ function nameOf(object: KubeObject, found: Found): string {
       .match(/[a-z0-9]+/g)
       ?.join('-') ?? 'main'
   );
-}
-
-function withDistinctNames(parts: readonly Part[]): Part[] {
-  const taken = new Set<string | undefined>();
-  return parts.map((part) => {
-    let { name } = part;
-    for (let count = 2; taken.has(name); count++) name = `${part.name}-${count}`;
-    taken.add(name);
-    return { ...part, name };
-  });
 }

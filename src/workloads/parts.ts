@@ -17,6 +17,11 @@ export function replicatedPart({ spec }: Controller): Part {
   };
 }
 
+/** A part is named only where its object has several. */
+export function withLoneUnnamed(parts: readonly Part[]): readonly Part[] {
+  return parts.length === 1 && parts[0].name ? [{ ...parts[0], name: undefined }] : parts;
+}
+
 /** An update whose new pods all have to run before any old one goes. */
 export function bothSetsAtOnce(replicas: number): Stage[] {
   return [{ fresh: replicas, old: 0 }];

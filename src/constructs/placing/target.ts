@@ -6,7 +6,7 @@ import { isList } from '../../kube/lists';
 import { groupKindOf } from '../../kube/objects';
 import { KubeObject, Labels, LabelSelector } from '../../kube/types';
 import { Part, Role } from '../../workloads/adapter';
-import { selectorOf } from '../../workloads/parts';
+import { selectorOf, withLoneUnnamed } from '../../workloads/parts';
 import { partsAsWritten, readingOf, versionProblem } from '../../workloads/registry';
 
 /** `other` is the role of an object that holds no pods. */
@@ -67,13 +67,13 @@ export function targetsOf(object: ApiObject, written: KubeObject, listed: boolea
   const unreadable = ofOperator ? versionProblem(manifest, adapter) : undefined;
   const parts = unreadable ? [] : partsAsWritten(manifest, adapter);
   if (parts.length === 0) return [{ object, manifest, listed, ofOperator, unreadable, role: adapter.role }];
-  return parts.map((part) => ({
+  return withLoneUnnamed(parts).map((part) => ({
     object,
     manifest,
     listed,
     ofOperator,
     role: part.role,
-    part: parts.length === 1 && part.name ? { ...part, name: undefined } : part,
+    part,
   }));
 }
 

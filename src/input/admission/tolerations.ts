@@ -92,7 +92,7 @@ export function withImpliedTolerations(spec: PodSpec, settings: TolerationSettin
   for (const value of selectedValues(spec, COMPUTE_CLASS_LABEL)) {
     tolerations.push({ key: COMPUTE_CLASS_LABEL, operator: 'Equal', value, effect: 'NoSchedule' });
   }
-  return { ...spec, tolerations };
+  return tolerations.length === spec.tolerations?.length ? spec : { ...spec, tolerations };
 }
 
 /** The values of a label that its node selector or its required node affinity names. */

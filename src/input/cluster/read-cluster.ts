@@ -8,6 +8,7 @@ import { assumeZones, Zoning } from './zones';
 import { PLATFORMS, systemPodId } from '../../catalog';
 import { groupBy, unlessEmpty } from '../../kube/collections';
 import { formatLabels, own, ZONE_LABEL } from '../../kube/labels';
+import { withDistinctNames } from '../../kube/names';
 import { OLDEST_MINOR } from '../../kube/releases';
 import { newestKubeletMinor } from '../../kube/version';
 
@@ -141,18 +142,6 @@ function declaredPools(
     }
   }
   return pools;
-}
-
-/** A later pool whose name is taken gets a number after it. */
-function withDistinctNames(pools: readonly PoolDescription[]): PoolDescription[] {
-  const taken = new Set(pools.map(({ name }) => name));
-  const lastNumber = new Map<string, number>();
-  return pools.map((pool) => {
-    let number = (lastNumber.get(pool.name) ?? 0) + 1;
-    while (number > 1 && taken.has(`${pool.name}-${number}`)) number++;
-    lastNumber.set(pool.name, number);
-    return number === 1 ? pool : { ...pool, name: `${pool.name}-${number}` };
-  });
 }
 
 function versionOf(nodes: readonly DumpedNode[]): string | undefined {
