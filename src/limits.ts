@@ -135,7 +135,7 @@ export const MOST_LAYOUTS = 5_000;
 export const SIZING_SEARCH_BUDGET = 300_000;
 
 /** The pods that are scheduled to see how many more replicas fit. Past it they are counted, which may be too many. */
-export const HEADROOM_BUDGET = 10_000;
+export const HEADROOM_BUDGET = 5_000;
 
 /** A workload that counting finds no bound for has none if this many more of its pods land. */
 export const MOST_REPLICAS_TRIED_UNBOUNDED = 100;

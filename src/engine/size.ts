@@ -121,7 +121,7 @@ function reportWorkloads({ sets }: Simulation, headrooms: ReadonlyMap<PodSet, He
       requests: Object.fromEntries(template.demands.map(({ name, amount }) => [name, amount])),
       moreReplicas: replicas === Infinity ? undefined : replicas,
       unbounded: replicas === Infinity || undefined,
-      atMost: isUntried || undefined,
+      atMost: (isUntried && replicas !== Infinity) || undefined,
     };
   });
 }

@@ -1,5 +1,5 @@
 import { keptNodesOf, Layouts } from './layouts';
-import { Counts, Layout, lowerBoundOf, Measure, measuresOf, nodesIn } from './measures';
+import { Counts, Layout, lowerBoundsOf, Measure, measuresOf, nodesByPool, nodesIn } from './measures';
 import { layoutOf, Packer, Plan } from './packer';
 import { Sector } from './sectors';
 import { ShapeChoice } from './shape-choice';
@@ -21,7 +21,7 @@ export interface Size {
   readonly plan: Plan;
   /** The pods that it holds: all that were asked for, unless no number of nodes was found to take them. */
   readonly counts: Counts;
-  /** The fewest that each pool could have, while no other has more than in the plan. */
+  /** The fewest that each pool could have, while no other has more than in the plan. It is 0 for one that is not listed. */
   readonly bounds: ReadonlyMap<NodeGroup, number>;
 }
 
@@ -116,7 +116,7 @@ class Fitting {
 
   public reduce(start: Plan): Size {
     let plan = start;
-    for (const pool of this.sector.pools) plan = this.shrink(plan, pool);
+    for (const pool of nodesByPool(layoutOf(start)).keys()) plan = this.shrink(plan, pool);
     // Under spread, a node fewer may do where a node more does not, so every smaller size has its turn.
     let isProved = this.isEveryNodeKnown();
     for (let size = plan.nodes.length - 1; size >= 0; size--) {
@@ -127,14 +127,16 @@ class Fitting {
       plan = found;
     }
     const layout = layoutOf(plan);
-    const boundOf = (pool: NodeGroup) => (isProved ? nodesIn(layout, pool) : lowerBoundOf(pool, layout, this.measures));
-    return { plan, counts: this.counts, bounds: new Map(this.sector.pools.map((pool) => [pool, boundOf(pool)])) };
+    return { plan, counts: this.counts, bounds: isProved ? nodesByPool(layout) : lowerBoundsOf(layout, this.measures) };
   }
 
   /** Takes away half of what counting says may go, and less each time that the pods do not fit. */
   private shrink(start: Plan, pool: NodeGroup): Plan {
     let plan = start;
-    const spare = () => nodesIn(layoutOf(plan), pool) - lowerBoundOf(pool, layoutOf(plan), this.measures);
+    const spare = () => {
+      const layout = layoutOf(plan);
+      return (nodesByPool(layout).get(pool) ?? 0) - (lowerBoundsOf(layout, this.measures).get(pool) ?? 0);
+    };
     for (let step = Math.ceil(spare() / 2); step > 0 && this.work.packing.left > 0;) {
       const layout = this.layouts.without(layoutOf(plan), pool, step);
       const smaller = layout && this.fitOn(layout);
@@ -172,15 +174,19 @@ class Fitting {
   private search(size: number, present?: Layout): Plan | 'impossible' | undefined {
     const { packer, work } = this;
     if (this.pods > MAX_PODS_SIZED_BY_SEARCH || work.search.left < 0) return undefined;
+    const most = present && nodesByPool(present);
     const isFrugal = (layout: Layout) =>
-      [...layout.keys()].every(
-        (shape) =>
-          !present ||
-          !this.choice.hasAccelerators(shape) ||
-          nodesIn(layout, shape.sample.group) <= nodesIn(present, shape.sample.group),
-      );
+      !most ||
+      [...layout.keys()]
+        .filter((shape) => this.choice.hasAccelerators(shape))
+        .every(({ sample: { group } }) => nodesByPool(layout).get(group)! <= (most.get(group) ?? 0));
     const layouts = this.layouts.ofSize(size, this.kindsOfShape(), MOST_LAYOUTS)?.filter(isFrugal);
     if (!layouts) return undefined;
+    // Packing is quick to find what the search may take long over, so it has the first turn.
+    for (const layout of layouts.slice(0, MOST_PACKINGS_TO_FIT)) {
+      const packed = this.fitOn(layout);
+      if (packed) return packed;
+    }
     for (const layout of layouts) {
       const found = packer.trying(() => {
         const nodes = packer.launchLayout(layout);

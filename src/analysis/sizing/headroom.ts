@@ -1,7 +1,8 @@
-import { memo } from '../../kube/collections';
+import { memo, sortedBy } from '../../kube/collections';
 import { HEADROOM_BUDGET, MOST_REPLICAS_TRIED_UNBOUNDED } from '../../limits';
 import { Ask } from '../../proof/ask';
 import { ceilingOf } from '../../proof/ceiling';
+import { ClusterState } from '../../scheduler/cluster-state';
 import { exclusionsOf, isPerNode } from '../../scheduler/exclusions';
 import { repellersOf } from '../../scheduler/filters/inter-pod-affinity';
 import { ClassTest } from '../../scheduler/node-classes';
@@ -24,22 +25,20 @@ export function headroomsIn(simulation: Simulation): Map<PodSet, Headroom> {
 
   const ceilingFor = (set: PodSet): number => {
     const { template } = set;
+    const { nodeTest, antiAffinity } = cluster.rulesOf(template);
     const count = () => ceilingOf(new Ask(set, set.wanted, 1), simulation, () => false);
-    const isPlain =
-      isCountable(set, simulation) &&
-      template.charges.length +
-        template.hostPorts.length +
-        repellersOf(template).length +
-        cluster.rulesOf(template).antiAffinity.length ===
-        0;
-    const bySize = memo(counted, cluster.rulesOf(template).nodeTest, () => new Map<string, number>());
-    return isPlain ? memo(bySize, sizeKeyOf(template.demands), count) : count();
+    const otherBounds = [template.charges, template.hostPorts, antiAffinity, repellersOf(template)];
+    const goesByRoomAlone =
+      isIndependent(set, cluster) && !template.devices && otherBounds.every(({ length }) => length === 0);
+    const bySize = memo(counted, nodeTest, () => new Map<string, number>());
+    return goesByRoomAlone ? memo(bySize, sizeKeyOf(template.demands), count) : count();
   };
   const headroomOf = (set: PodSet): Headroom => {
     if (set.isShort) return { replicas: 0 };
     const ceiling = ceilingFor(set);
+    if (ceiling === Infinity && isIndependent(set, cluster)) return { replicas: ceiling };
     const tried = ceiling === Infinity ? MOST_REPLICAS_TRIED_UNBOUNDED : ceiling;
-    if (tried > podsLeft) return { replicas: ceiling, isUntried: ceiling < Infinity && !isCountable(set, simulation) };
+    if (tried > podsLeft) return { replicas: ceiling, isUntried: ceiling > 0 && !isCountable(set, simulation) };
     const before = set.running.length;
     const landed = simulation.whatIf(() => {
       simulation.fill(set, before + tried);
@@ -56,18 +55,27 @@ export function headroomsIn(simulation: Simulation): Map<PodSet, Headroom> {
     cluster.journal.tentatively(() => {
       // With no pod known to be lower than another, no room is counted that a pod would have to take by force.
       cluster.journal.set(cluster, 'lowestPriority', Infinity);
-      return new Map(sets.map((set) => [set, headroomOf(set)]));
+      return new Map(
+        sortedBy(sets, (set) => [Number(isIndependent(set, cluster))]).map((set) => [set, headroomOf(set)]),
+      );
     }),
   );
 }
 
-/** Whether the ceiling is sure to be reached: each node takes its pods regardless of the others, and of any choice of machine. */
-function isCountable(set: PodSet, { cluster, scaleUp }: Simulation): boolean {
+/** Whether each node takes its pods whatever the other nodes do. */
+function isIndependent(set: PodSet, cluster: ClusterState): boolean {
   const { template } = set;
   return (
     set.hasLikePods &&
     set.podAt(0).claims.length + cluster.awaitedBy(template).length === 0 &&
-    exclusionsOf(template, cluster).every(({ topology }) => isPerNode(topology)) &&
-    scaleUp.offersFor(template).every(({ group }) => group.recipe!.machines.length === 1)
+    exclusionsOf(template, cluster).every(({ topology }) => isPerNode(topology))
+  );
+}
+
+/** Whether the ceiling is reached, since no pool has a choice of machines either. */
+function isCountable(set: PodSet, { cluster, scaleUp }: Simulation): boolean {
+  return (
+    isIndependent(set, cluster) &&
+    scaleUp.offersFor(set.template).every(({ group }) => group.recipe!.machines.length === 1)
   );
 }

@@ -1,6 +1,6 @@
 import { EmptyCluster } from './empty-cluster';
 import { fewestNodes, Size, SizingWork } from './fewest';
-import { Counts, lowerBoundOf, measuresOf, nodesIn } from './measures';
+import { Counts, lowerBoundsOf, measuresOf, nodesByPool } from './measures';
 import { layoutOf, Packer, Plan } from './packer';
 import { Sector, sectorsOf } from './sectors';
 import { Shapes } from './shapes';
@@ -61,36 +61,66 @@ export function sizePools(model: Model, onProgress: Progress = () => {}): Sizing
     const reserves: Record<Occasion, Reserve> = {
       throughUpdate: sizeForUpdates(sector, atRest, packer, work(1 / 4)),
       atMaximum: sizeForMaximum(sector, atRest, packer, work(1 / 2)),
-      throughZoneLoss: sizeForZoneLoss(sector, atRest, packer, work(0)),
+      throughZoneLoss: sizeForZoneLoss(sector, atRest, packer),
     };
     for (const occasion of Object.keys(reserves) as Occasion[]) leftOut[occasion].push(...reserves[occasion].leftOut);
     const plan = downsized(atRest.plan, packer);
-    const layout = layoutOf(plan);
-    const measures = measuresOf(atRest.counts, packer.shapes, simulation.cluster);
-    for (const pool of sector.pools) {
-      const figureOf = ({ nodes, bounds }: Omit<Reserve, 'leftOut'>): Figure => {
-        const larger = layoutOf({ nodes });
-        const isOnlyToGrow = sector.pools.every(
-          (other) => other === pool || nodesIn(larger, other) <= nodesIn(layout, other),
-        );
-        const asAtRest = isOnlyToGrow ? atRest.bounds.get(pool)! : lowerBoundOf(pool, larger, measures);
-        return { nodes: nodesIn(larger, pool), lowerBound: Math.max(asAtRest, bounds?.get(pool) ?? 0) };
-      };
-      const count = nodesIn(layout, pool);
-      pools.set(pool, {
-        atRest: figureOf(plan),
-        throughUpdate: figureOf(reserves.throughUpdate),
-        atMaximum: figureOf(reserves.atMaximum),
-        throughZoneLoss: figureOf(reserves.throughZoneLoss),
-        bindingWorkload: measures.find((each) => each.owner && count > 1 && lowerBoundOf(pool, layout, [each]) >= count)
-          ?.owner,
-        isDownsized: plan.nodes.some((shape, at) => shape.sample.group === pool && shape !== atRest.plan.nodes[at]),
-      });
-    }
+    for (const [pool, figures] of figuresOf(sector, atRest, reserves, plan, packer)) pools.set(pool, figures);
     return plan;
   });
   const witness = simulation.mode.during({ sparesOwn: true }, () => packer.carryOut(joined(plans)).landed);
   return { simulation, witness, pools, leftOut };
+}
+
+/** @param final The plan at rest, on the machines that are chosen for it. */
+function figuresOf(
+  sector: Sector,
+  atRest: Size,
+  reserves: Record<Occasion, Reserve>,
+  final: Plan,
+  { shapes, simulation }: Packer,
+): Map<NodeGroup, PoolFigures> {
+  const layout = layoutOf(atRest.plan);
+  const counts = nodesByPool(layout);
+  const measures = measuresOf(atRest.counts, shapes, simulation.cluster);
+  const figureBy = ({ nodes, bounds }: Omit<Reserve, 'leftOut'>) => {
+    const larger = layoutOf({ nodes });
+    const [found, counted] = [nodesByPool(larger), lowerBoundsOf(larger, measures)];
+    const grown = [...found].filter(([pool, count]) => count > (counts.get(pool) ?? 0)).map(([pool]) => pool);
+    return (pool: NodeGroup): Figure => {
+      // What was proved at rest holds as long as no other pool has grown.
+      const asAtRest = grown.every((other) => other === pool) ? atRest.bounds : counted;
+      return { nodes: found.get(pool) ?? 0, lowerBound: Math.max(asAtRest.get(pool) ?? 0, bounds?.get(pool) ?? 0) };
+    };
+  };
+  const [rest, update, maximum, zoneLoss] = [
+    atRest.plan,
+    reserves.throughUpdate,
+    reserves.atMaximum,
+    reserves.throughZoneLoss,
+  ].map(figureBy);
+  const owners = new Map<NodeGroup, string>();
+  for (const measure of measures.filter(({ owner }) => owner)) {
+    for (const [pool, bound] of lowerBoundsOf(layout, [measure])) {
+      if (bound > 1 && bound >= counts.get(pool)!) owners.set(pool, measure.owner!);
+    }
+  }
+  const downsizedPools = new Set(
+    final.nodes.filter((shape, at) => shape !== atRest.plan.nodes[at]).map(({ sample }) => sample.group),
+  );
+  return new Map(
+    sector.pools.map((pool) => [
+      pool,
+      {
+        atRest: rest(pool),
+        throughUpdate: update(pool),
+        atMaximum: maximum(pool),
+        throughZoneLoss: zoneLoss(pool),
+        bindingWorkload: owners.get(pool),
+        isDownsized: downsizedPools.has(pool),
+      },
+    ]),
+  );
 }
 
 export function podsAtRest({ workload }: PodSet): number {

@@ -1,8 +1,8 @@
-import { Layout, Measure, nodesIn, surplusOf } from './measures';
+import { Layout, Measure, nodesByPool, nodesIn, surplusOf } from './measures';
 import { Sector } from './sectors';
 import { ShapeChoice } from './shape-choice';
 import { Shape } from './shapes';
-import { groupBy, sortedBy, sum, tally } from '../../kube/collections';
+import { groupBy, memo, sortedBy, sum, tally } from '../../kube/collections';
 import { MAX_SIMULATED_NODES } from '../../limits';
 import { NodeGroup } from '../../scheduler/node-group';
 
@@ -17,9 +17,10 @@ export class Layouts {
   ) {}
 
   public isPossible(layout: Layout): boolean {
+    if (this.measures.some((measure) => surplusOf(layout, measure) < 0)) return false;
+    const counts = nodesByPool(layout);
     return (
-      this.measures.every((measure) => surplusOf(layout, measure) >= 0) &&
-      this.sector.pools.every((pool) => nodesIn(layout, pool) >= nodesIn(this.floor, pool)) &&
+      [...nodesByPool(this.floor)].every(([pool, least]) => (counts.get(pool) ?? 0) >= least) &&
       !this.shunnedZoneIn(layout)
     );
   }
@@ -29,10 +30,16 @@ export class Layouts {
     const layout = new Map(start);
     let room = MAX_SIMULATED_NODES - nodesIn(layout);
     for (const measure of this.measures) {
-      const useful = [...measure.holds].flatMap(([shape, amount]) => (amount > 0 ? [shape] : []));
-      for (let lack = -surplusOf(layout, measure); lack > 0 && room > 0; room--) {
+      let lack = -surplusOf(layout, measure);
+      if (lack <= 0) continue;
+      const useful = this.choice.rank(
+        [...measure.holds].flatMap(([shape, amount]) => (amount > 0 ? [shape] : [])),
+        () => 0,
+      );
+      for (; lack > 0 && room > 0; room--) {
         const available = useful.filter((shape) => shape.supply === 'any' || !layout.has(shape));
-        const [best] = this.choice.rank(available, (shape) => nodesInZoneOf(shape, layout));
+        const inBestPool = available.filter(({ sample }) => sample.group === available[0].sample.group);
+        const [best] = this.choice.rank(inBestPool, zoneCounterOf(layout));
         if (!best) break;
         tally(layout, best, 1);
         lack -= measure.holds.get(best)!;
@@ -53,7 +60,8 @@ export class Layouts {
     };
     for (let left = count; left > 0; left--) {
       const own = [...layout.keys()].filter(({ sample, supply }) => sample.group === pool && supply !== 'kept');
-      if (!sortedBy(own, (shape) => [-nodesInZoneOf(shape, layout)]).some(mayGo)) return undefined;
+      const nodesInZone = zoneCounterOf(layout);
+      if (!sortedBy(own, (shape) => [-nodesInZone(shape)]).some(mayGo)) return undefined;
     }
     return layout;
   }
@@ -79,7 +87,10 @@ export class Layouts {
     };
     const kept = keptNodesOf(this.sector);
     extend(kept, 0, size - kept.size);
-    const unevenness = (layout: Layout) => sum(layout, ([shape, count]) => count * nodesInZoneOf(shape, layout));
+    const unevenness = (layout: Layout) => {
+      const nodesInZone = zoneCounterOf(layout);
+      return sum(layout, ([shape, count]) => count * nodesInZone(shape));
+    };
     return left < 0 ? undefined : sortedBy(found, (layout) => [unevenness(layout)]);
   }
 
@@ -90,9 +101,10 @@ export class Layouts {
   private shunnedZoneIn(layout: Layout): Shape | undefined {
     const { shapes, spreadOver } = this.sector;
     const spread = shapes.filter((shape) => spreadOver.has(shape) && shape.supply === 'any');
+    const nodesInZone = zoneCounterOf(layout);
     for (const inPool of groupBy(spread, ({ sample }) => sample.group).values()) {
-      const empty = inPool.filter((shape) => nodesInZoneOf(shape, layout) === 0);
-      if (empty.length > 0 && inPool.some((shape) => nodesInZoneOf(shape, layout) > 1)) {
+      const empty = inPool.filter((shape) => nodesInZone(shape) === 0);
+      if (empty.length > 0 && inPool.some((shape) => nodesInZone(shape) > 1)) {
         return this.choice.rank(empty, () => 0)[0];
       }
     }
@@ -104,6 +116,15 @@ export function keptNodesOf({ shapes }: Sector): Layout {
   return new Map(shapes.filter(({ supply }) => supply === 'kept').map((shape) => [shape, 1]));
 }
 
-function nodesInZoneOf({ sample: { group, zone } }: Shape, layout: Layout): number {
-  return sum(layout, ([{ sample }, count]) => (sample.group === group && sample.zone === zone ? count : 0));
+/** Tells how many nodes a shape's pool has in its zone. */
+export function zoneCounterOf(layout: Layout): (shape: Shape) => number {
+  const counts = new Map<NodeGroup, Map<string | undefined, number>>();
+  layout.forEach((count, { sample }) =>
+    tally(
+      memo(counts, sample.group, () => new Map()),
+      sample.zone,
+      count,
+    ),
+  );
+  return ({ sample }) => counts.get(sample.group)?.get(sample.zone) ?? 0;
 }

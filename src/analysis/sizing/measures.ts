@@ -89,20 +89,31 @@ function resourceMeasures(loads: readonly Load[], territory: readonly Shape[]): 
 
 /** What a layout has beyond the need. It is negative if it falls short. */
 export function surplusOf(layout: Layout, { need, holds }: Measure): number {
-  return sum(layout, ([shape, count]) => count * (holds.get(shape) ?? 0)) - need;
+  return sum(holds, ([shape, amount]) => amount * (layout.get(shape) ?? 0)) - need;
 }
 
-export function nodesIn(layout: Layout, pool?: NodeGroup): number {
-  return sum(layout, ([{ sample }, count]) => ((pool ?? sample.group) === sample.group ? count : 0));
+export function nodesIn(layout: Layout): number {
+  return sum(layout.values(), (count) => count);
 }
 
-/** The fewest nodes that a pool could have by these measures, while no other has more than in the layout. */
-export function lowerBoundOf(pool: NodeGroup, layout: Layout, measures: readonly Measure[]): number {
-  const kept = sum(layout.keys(), ({ sample, supply }) => Number(supply === 'kept' && sample.group === pool));
-  return measures.reduce((bound, { need, holds }) => {
+export function nodesByPool(layout: Layout): Map<NodeGroup, number> {
+  const counts = new Map<NodeGroup, number>();
+  layout.forEach((count, { sample }) => tally(counts, sample.group, count));
+  return counts;
+}
+
+/** The fewest nodes that each pool could have by these measures, while no other has more than in the layout. */
+export function lowerBoundsOf(layout: Layout, measures: readonly Measure[]): Map<NodeGroup, number> {
+  const counts = nodesByPool(layout);
+  const bounds = nodesByPool(new Map([...layout].filter(([{ supply }]) => supply === 'kept')));
+  for (const { need, holds } of measures) {
     const most = new Map<NodeGroup, number>();
     holds.forEach((amount, { sample: { group } }) => most.set(group, Math.max(amount, most.get(group) ?? 0)));
-    const elsewhere = sum(most, ([group, amount]) => (group === pool ? 0 : amount * nodesIn(layout, group)));
-    return most.get(pool) ? Math.max(bound, Math.ceil((need - elsewhere) / most.get(pool)!)) : bound;
-  }, kept);
+    const surplus = sum(most, ([pool, amount]) => amount * (counts.get(pool) ?? 0)) - need;
+    for (const [pool, amount] of most) {
+      const bound = amount > 0 ? (counts.get(pool) ?? 0) - Math.floor(surplus / amount) : 0;
+      bounds.set(pool, Math.max(bound, bounds.get(pool) ?? 0));
+    }
+  }
+  return bounds;
 }

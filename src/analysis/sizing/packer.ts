@@ -152,7 +152,10 @@ export class Packer {
     const { cluster } = this.simulation;
     if (cluster.nodes.length >= MAX_SIMULATED_NODES || cluster.quotas.exceeded(pod.template.charges)) return undefined;
     const nodesIn = ({ sample }: Shape) => sample.group.nodesByZone.get(sample.zone) ?? 0;
-    for (const shape of choice.rank(this.shapes.suiting(pod.template), nodesIn, pod.template)) {
+    // Only the pods that a node starts with can make it suit a pod better than its sample does.
+    const fit = cluster.rulesOf(pod.template).affinity.length === 0 ? new PodFit(pod, cluster) : undefined;
+    const likely = this.shapes.suiting(pod.template).filter(({ sample }) => fit?.passes(sample) ?? true);
+    for (const shape of choice.rank(likely, nodesIn, pod.template)) {
       const node = cluster.journal.attempt(() => {
         const added = this.shapes.launch(shape);
         return added && new PodFit(pod, cluster).passes(added) ? added : undefined;

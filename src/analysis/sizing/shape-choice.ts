@@ -14,6 +14,7 @@ export class ShapeChoice {
   private readonly asked: ResourceVector = [];
   /** What is asked for by the pods that each shape suits. */
   private readonly usable = new Map<Shape, ResourceVector>();
+  private readonly ranks = new Map<Shape, number[][]>();
 
   constructor(
     shapes: Shapes,
@@ -37,16 +38,12 @@ export class ShapeChoice {
   public rank(shapes: readonly Shape[], nodesInZone: (shape: Shape) => number, template?: PodTemplate): Shape[] {
     return sortedBy(shapes.filter(this.allows), (shape) => {
       const { sample } = shape;
-      return [
-        Number(this.hasAccelerators(shape)),
-        Number(shape.supply !== 'any'),
-        -this.shareOf(shape),
-        template ? discouragements(template.spec, sample) : 0,
-        template ? -preferenceFor(template.spec, sample) : 0,
-        -(sample.group.recipe?.weight ?? 0),
-        priceRankOf(sample, this.resources),
-        nodesInZone(shape),
-      ];
+      const [merit, tieBreak] = memo(this.ranks, shape, () => [
+        [Number(this.hasAccelerators(shape)), Number(shape.supply !== 'any'), -this.shareOf(shape)],
+        [-(sample.group.recipe?.weight ?? 0), priceRankOf(sample, this.resources)],
+      ]);
+      const liking = template ? [discouragements(template.spec, sample), -preferenceFor(template.spec, sample)] : [];
+      return [...merit, ...liking, ...tieBreak, nodesInZone(shape)];
     });
   }
 

@@ -33,6 +33,7 @@ export class Shapes {
   private readonly takenNames: ReadonlySet<string>;
   private readonly askedResources: readonly number[];
   private readonly territories = new Map<ClassTest, Map<string, readonly Shape[]>>();
+  private readonly bySize = new Map<readonly MachineType[], readonly MachineType[]>();
   private readonly alike = new Map<string, readonly Shape[]>();
 
   constructor(private readonly simulation: EmptyCluster) {
@@ -88,7 +89,8 @@ export class Shapes {
   /** Those that the pool's autoscaler may launch, the smallest first. */
   private machinesIn(offer: Offer): readonly MachineType[] {
     const { cluster, scaleUp } = this.simulation;
-    return sortedBy(scaleUp.machinesIn(offer), (machine) => [priceRankOf(machine, cluster.resources)]);
+    const machines = scaleUp.machinesIn(offer);
+    return memo(this.bySize, machines, () => sortedBy(machines, (each) => [priceRankOf(each, cluster.resources)]));
   }
 
   /** A machine saves no node if another has as much of all that pods ask for. Of equals, the first is kept. */
