@@ -180,7 +180,7 @@ export const LIMIT_MARGIN = 1.2;
 export const MOST_NEW_NODES = 1000;
 
 /** Workloads times pools in the HTML report. A browser takes seconds to lay out a table of more. */
-export const MAX_GRID_CELLS = 60_000;
+export const MAX_GRID_CELLS = 30_000;
 
 // Devices.
 

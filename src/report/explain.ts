@@ -64,11 +64,11 @@ function nodesOf({ nodes }: Candidate): string {
 }
 
 function describeToleration({ taint, toleration }: ToleratedTaint): string {
-  return taint === toleration ? `tolerates ${taint}` : `tolerates ${taint} through ${asInManifest(toleration)}`;
+  return taint === toleration ? `tolerates ${taint}` : `tolerates ${taint} through ${spelledOut(toleration)}`;
 }
 
 /** `{ key: gpu, operator: Exists }` for `gpu=*:*`. */
-function asInManifest(toleration: string): string {
+function spelledOut(toleration: string): string {
   const [key, value, effect] = /^([^=]*)(?:=(.*))?:([^:]*)$/s.exec(toleration)?.slice(1) ?? [toleration];
   const unlessAny = (part?: string) => (part === '*' ? undefined : part);
   const operator = key === '*' || value === '*' ? 'Exists' : undefined;

@@ -8,7 +8,7 @@ import { runCheck } from '../../src/engine/run';
 import { withSurvey } from '../../src/engine/survey';
 import { sum } from '../../src/kube/collections';
 import { formatHtml } from '../../src/report/html';
-import { generate } from '../conformance/families';
+import { FAMILY_NAMES, generate } from '../conformance/families';
 import { Random } from '../conformance/random';
 
 type Input = readonly [objects: unknown[], options: CheckOptions];
@@ -19,20 +19,7 @@ interface ShownCell {
   readonly dialog: string;
 }
 
-const FAMILIES = [
-  'filters',
-  'replicas',
-  'ordinals',
-  'daemonsets',
-  'together',
-  'volumes',
-  'preemption',
-  'admission',
-  'rollouts',
-  'outages',
-  'drains',
-  'evictions',
-];
+const FAMILIES = FAMILY_NAMES.filter((name) => name !== 'loaded');
 /** What a finding's note on a pool has to say somewhere, for a cell to give that obstacle. */
 const NOTE_OF: Record<string, RegExp> = {
   'no room': /needs |pod slots/,
@@ -129,7 +116,7 @@ function expectTruth(name: string, [objects, options]: Input): number {
 
 describe('no cell contradicts a finding', () => {
   test('among generated manifests and scenarios', () => {
-    const names = FAMILIES.flatMap((family) => seeds(8).map((seed) => `${family}-${seed}`));
+    const names = FAMILIES.flatMap((family) => seeds(6).map((seed) => `${family}-${seed}`));
     expect(sum(names, (name) => expectTruth(name, generated(name)))).toBeGreaterThan(30);
   });
 

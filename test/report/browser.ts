@@ -54,10 +54,10 @@ export async function textOf(page: Page, selector: string): Promise<string> {
   return (await page.locator(selector).first().innerText()).replace(/\s+/g, ' ').trim();
 }
 
-/** The elements, outside tables that scroll, that are cut off or reach past the window. */
+/** The elements, outside the grids, that are cut off or reach past the window. */
 export function overflowing(page: Page): Promise<string[]> {
   return page.evaluate(`[...document.querySelectorAll('body *')]
-    .filter((each) => !each.closest('.scroll, .usage'))
+    .filter((each) => !each.closest('.scroll:not(:has(.wraps))'))
     .filter((each) => each.getBoundingClientRect().right > innerWidth || (each.clientWidth > 0 && each.scrollWidth > each.clientWidth + 1))
     .map((each) => each.outerHTML.slice(0, 80))`);
 }

@@ -49,7 +49,7 @@ function fleet(size: number, pools: number) {
   ];
 }
 
-const rowOf = (name: string) => `#grid tbody tr:has(th:text-matches("/${name}\\\\b"))`;
+const rowOf = (name: string) => `#grid tbody tr[data-names*="/${name} "]`;
 const shownRows = (page: Page) => page.locator('#grid tbody tr:visible th').allInnerTexts();
 const colourOf = (page: Page, selector: string) =>
   page.locator(selector).evaluate((element: any) => element.ownerDocument.defaultView.getComputedStyle(element).color);
@@ -71,7 +71,7 @@ async function dialogOf(page: Page, name: string, pool: string): Promise<string>
 }
 
 test('a grid too large for a browser keeps every row, and the cells of the workloads in trouble', () => {
-  const page = pageOf([...fleet(101, 600), recreated('zebra', { cpu: '100' })]);
+  const page = pageOf([...fleet(101, 300), recreated('zebra', { cpu: '100' })]);
   const rows = page.split('<tr id=').slice(1);
   expect(rows).toHaveLength(102);
   expect(rows[0]).toMatch(/zebra.*✕ no room/s);
@@ -227,6 +227,13 @@ describeInChromium('the HTML report', (open) => {
       expect(await page.locator('td .square.up').count()).toBe(2);
     });
 
+    test('shows how far a workload falls while a pool is replaced, and the nodes that come and go', async () => {
+      const page = await open(pageOf([TWO_POOLS, deployment('lone')], { scenario: { replacePool: 'general' } }));
+      expect(await textOf(page, 'header')).toContain('The replacement finishes');
+      expect(await textOf(page, '.bar-row')).toContain('1 of 1 running, 0 at the worst');
+      expect([await page.locator('td .removed').count(), await page.locator('td .added').count()]).toEqual([3, 3]);
+    });
+
     test('lets no pod fit a dead node, and blames no filter for a pod that is not replaced', async () => {
       const page = await openOutage();
       expect(await labelOf(page, 'idle', 'edge')).toBe('✕ node down');
@@ -329,7 +336,7 @@ describeInChromium('the HTML report', (open) => {
     const page = await open(formatSizeHtml(runSize(objects), '<b>test'));
     expect(await textOf(page, 'header')).toMatch(/^Pool sizes for <b>test .*Everything fits on 3 nodes at rest/);
     const general = '.card:has-text("general")';
-    expect(await textOf(page, general)).toContain('Today 3 At rest 3 Through an update 4 1 over');
+    expect(await textOf(page, general)).toContain('Today 3 At rest 3 Through an update or Job 4 1 over');
     expect(await page.locator(`${general} .column[title$=": 75%"]`).count()).toBe(3);
     await page.setViewportSize({ width: 390, height: 800 });
     expect(await overflowing(page)).toEqual([]);

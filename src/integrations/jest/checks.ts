@@ -1,8 +1,8 @@
+import { renderingsOf } from './renderings';
 import { CheckOptions } from '../../api/options';
 import { PlacementReport, WorkloadReport } from '../../api/report';
 import { Cluster } from '../../constructs/cluster';
 import { Rendering } from '../../constructs/rendering/render-pass';
-import { Synthesis } from '../../constructs/rendering/synthesis';
 import { withExplainer } from '../../engine/explain';
 import { CheckHooks, runCheck } from '../../engine/run';
 import { memo } from '../../kube/collections';
@@ -25,12 +25,9 @@ interface Memory {
 /** The last check of each cluster, and the last of each kind of trial. */
 const memories = new WeakMap<Cluster, Map<string, Memory>>();
 
-/**
- * Nothing tells of a change to a construct, and a lazy value may change by itself. So the app is rendered each time,
- * and only the check is spared, if the engine would be given just what it was before.
- */
+/** The app as it is now. The check runs again unless the engine would be given just what it was before. */
 export function checkOf(cluster: Cluster): Check {
-  const renderings = Synthesis.of(cluster).preview();
+  const renderings = renderingsOf(cluster);
   return {
     ...recall(cluster, '', renderings),
     retry: (name, change, options) =>

@@ -97,7 +97,7 @@ class Grid {
       >`;
     return html` <tr id="${this.links.rowOf(id)}" data-names="${names}" data-places="${[...places].join(' ')}">
       <th scope="row" class="${findings.length > 0 && `flagged ${toneOf(findings[0])}`}">
-        ${nameOf(workload)}${origin.constructPath && html` <small class="muted">${id}</small>`}
+        ${breakable(nameOf(workload))}${origin.constructPath && html` <small class="muted">${breakable(id)}</small>`}
       </th>
       <td>${findings.length > 0 && this.mark(findings)}</td>
       <td><span class="${(rejected || placed < replicas) && shortTone}">${placedOf(workload)}</span></td>
@@ -110,7 +110,7 @@ class Grid {
     const tone = toneOf(worst);
     const title = worst.acknowledgement === undefined ? worst.severity : 'acknowledged';
     return html`<a class="mark ${tone}" tabindex="-1" href="#${this.links.cardOf(worst)}" title="${title}"
-        ><i role="img" aria-label="${title}">${SIGNS[tone]}</i> ${worst.rule}</a
+        ><i role="img" aria-label="${title}">${SIGNS[tone]}</i> <span>${worst.rule}</span></a
       >${rest.map(
         (finding, at) =>
           html` <a
@@ -147,6 +147,11 @@ class Grid {
         : memo(this.plainCells, cell.verdicts, draw);
     })}`;
   }
+}
+
+/** A narrow column breaks a name after a slash, and not in a word. */
+function breakable(name: string): Markup {
+  return html`${name.split(/(?<=\/)/).map((part) => html`${part}<wbr />`)}`;
 }
 
 function rolloutOf({ rollout }: WorkloadReport, findings: readonly Finding[]): Markup {

@@ -1,3 +1,4 @@
+import { memo } from '../../kube/collections';
 import { printable } from '../../kube/printable';
 
 /** HTML that is safe as it stands. */
@@ -7,17 +8,21 @@ export class Markup {
 
 type Part = Markup | string | number | false | undefined | readonly Part[];
 
+const withoutIndents = new WeakMap<TemplateStringsArray, readonly string[]>();
+
 /**
  * A template whose values are escaped unless they are `Markup`, so that users' text cannot become HTML by an oversight.
  */
 export function html(literals: TemplateStringsArray, ...parts: Part[]): Markup {
-  return new Markup(literals.map((literal, index) => literal.replace(/\n\s+/g, '\n') + render(parts[index])).join(''));
+  const bare = memo(withoutIndents, literals, () => literals.map((literal) => literal.replace(/\n\s+/g, '\n')));
+  return new Markup(bare.reduce((source, literal, index) => source + literal + render(parts[index]), ''));
 }
 
 function render(part: Part): string {
   if (part === undefined || part === false) return '';
   if (part instanceof Markup) return part.source;
-  if (typeof part === 'object') return part.map(render).join('');
+  // Adding strings copies nothing until the page is written, where `join` would copy it at each level.
+  if (typeof part === 'object') return part.reduce((source: string, each) => source + render(each), '');
   return printable(String(part)).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 

@@ -58,7 +58,7 @@ export function formatPage({ title, clusterName, summary, sections, script }: Pa
 
 export function tableOf(label: string, { header, rows }: Rows<string | Markup>): Markup {
   return html` <div class="scroll" tabindex="0" role="region" aria-label="${label}">
-    <table>
+    <table class="wraps">
       <thead>
         <tr>
           ${header.map((title) => html`<th scope="col">${title}</th>`)}
@@ -68,7 +68,7 @@ export function tableOf(label: string, { header, rows }: Rows<string | Markup>):
         ${rows.map(
           (cells) =>
             html`<tr>
-              ${cells.map((cell) => html`<td>${cell}</td>`)}
+              ${cells.map((cell, at) => html`<td data-title="${header[at]}">${cell}</td>`)}
             </tr>`,
         )}
       </tbody>

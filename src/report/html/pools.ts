@@ -7,6 +7,7 @@ import { Survey, Tenant } from '../../engine/survey';
 import { groupBy, sortedBy } from '../../kube/collections';
 import { own } from '../../kube/labels';
 import { formatAmount } from '../../kube/quantity';
+import { Toleration } from '../../kube/types';
 import { counted } from '../../kube/wording';
 import { costOf, describePrices, percentRequested, sizeOf, systemPodRows, taintsOf } from '../facts';
 
@@ -29,8 +30,8 @@ function card(pool: PoolReport, tenants: readonly Tenant[], links: Links): Marku
   const resources = [...new Set([...ALWAYS_SHOWN, ...inUse])];
   const row = (usage: ZoneUsage): Markup =>
     html`<tr>
-      <th scope="row">${usage.zone ?? 'no zone'}</th>
-      <td>${usage.nodes}</td>
+      <th scope="row" data-title="Zone">${usage.zone ?? 'no zone'}</th>
+      <td data-title="Nodes">${usage.nodes}</td>
       ${resources.map((resource) => gauge(usage, resource))}
     </tr>`;
   return html` <article class="card pool-card">
@@ -44,14 +45,18 @@ function card(pool: PoolReport, tenants: readonly Tenant[], links: Links): Marku
     ${
       zones.length > 0 &&
       html` <div class="usage">
-        <table>
+        <table class="wraps">
           <caption>
             Requested / allocatable, by zone
           </caption>
-          <tr>
-            ${['Zone', 'Nodes', ...resources].map((title) => html`<th scope="col">${title}</th>`)}
-          </tr>
-          ${zones.map(row)}
+          <thead>
+            <tr>
+              ${['Zone', 'Nodes', ...resources].map((title) => html`<th scope="col">${title}</th>`)}
+            </tr>
+          </thead>
+          <tbody>
+            ${zones.map(row)}
+          </tbody>
         </table>
       </div>`
     }
@@ -76,28 +81,35 @@ function labels(pool: PoolReport): Markup {
 function tenantsOf(pool: PoolReport, tenants: readonly Tenant[], links: Links): Markup {
   if (tenants.length === 0) return html`<p><b>May land here:</b> no workload</p>`;
   const isTainted = pool.taints.length > 0 || pool.unevenTaints !== undefined;
-  return html`${Array.from(groupBy(tenants, ({ tolerations }) => formatYaml(tolerations)).values(), (alike) => {
-    const through = alike[0].tolerations.map(
-      (toleration, at) => html`${at > 0 && 'and'} <code>${formatYaml(toleration)}</code> `,
-    );
-    const names = alike.slice(0, MOST_TENANTS).map(({ workload }) => html`${links.toRow(workload)} `);
-    return html`<div class="names tenants">
-      <b>May land here${through.length > 0 ? ' through' : isTainted && ' with no toleration'}:</b> ${through}
-      <div>
-        ${foldedAfter(MOST_OPEN_TENANTS, names)}
-        ${alike.length > names.length && html`<p class="muted">and ${alike.length - names.length} others, which "cdk8s-placement explain pool/${pool.name}" lists</p>`}
-      </div>
-    </div>`;
-  })}`;
+  return html`${Array.from(
+    groupBy(tenants, ({ tolerations }) => tolerations.map(asInManifest).join()).values(),
+    (alike) => {
+      const through = alike[0].tolerations.map(
+        (toleration, at) => html`${at > 0 && 'and'} <code>${asInManifest(toleration)}</code> `,
+      );
+      const names = alike.slice(0, MOST_TENANTS).map(({ workload }) => html`${links.toRow(workload)} `);
+      return html`<div class="names tenants">
+        <b>May land here${through.length > 0 ? ' through' : isTainted && ' with no toleration'}:</b> ${through}
+        <div>
+          ${foldedAfter(MOST_OPEN_TENANTS, names)}
+          ${alike.length > names.length && html`<p class="muted">and ${alike.length - names.length} others, which "cdk8s-placement explain pool/${pool.name}" lists</p>`}
+        </div>
+      </div>`;
+    },
+  )}`;
+}
+
+function asInManifest({ key, operator, value, effect, tolerationSeconds }: Toleration): string {
+  return formatYaml({ key, operator, value, effect, tolerationSeconds });
 }
 
 function gauge(usage: ZoneUsage, resource: string): Markup {
   const percent = percentRequested([usage], resource);
-  if (percent === undefined) return html`<td>-</td>`;
+  if (percent === undefined) return html`<td data-title="${resource}">-</td>`;
   const [requested, allocatable] = [usage.requested, usage.allocatable].map((amounts) =>
     formatAmount(resource, own(amounts, resource) ?? 0),
   );
-  return html`<td>
+  return html`<td data-title="${resource}">
     ${requested} / ${allocatable}<meter
       max="100"
       high="90"

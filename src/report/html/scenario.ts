@@ -37,7 +37,8 @@ export function scenarioSection(
   );
   const dips = dipRows(scenario);
   const byId = new Map(workloads.map((workload) => [workload.id, workload]));
-  const bars = [...events].flatMap(([id, own]) => (byId.has(id) ? bar(byId.get(id)!, own, links) : []));
+  const fewest = new Map(scenario.replacement?.workloads.map((dip) => [dip.workload, dip.fewestReplicas]));
+  const bars = [...events].flatMap(([id, own]) => (byId.has(id) ? bar(byId.get(id)!, own, links, fewest.get(id)) : []));
   return html`${totals([...events.values()].flat(), timeline.filter(isDaemons))}
     <div class="pictures">
       ${
@@ -73,7 +74,12 @@ function totals(events: readonly PodEvent[], ofDaemons: readonly PodEvent[]): Ma
   </ul>`;
 }
 
-function bar({ id, replicas, placed }: WorkloadReport, events: readonly PodEvent[], links: Links): Markup {
+function bar(
+  { id, replicas, placed }: WorkloadReport,
+  events: readonly PodEvent[],
+  links: Links,
+  fewest = placed,
+): Markup {
   const moved = Math.min(placed, events.filter(({ fate }) => fate === PodFate.MOVES).length);
   const parts = Object.entries({ up: placed - moved, added: moved, down: replicas - placed });
   return html`<div class="bar-row">
@@ -81,7 +87,10 @@ function bar({ id, replicas, placed }: WorkloadReport, events: readonly PodEvent
     <span class="bar" aria-hidden="true"
       >${parts.map(([tone, pods]) => pods > 0 && html`<i class="${tone}" style="flex: ${pods}">${pods}</i>`)}</span
     >
-    <span>${placed} of ${replicas} running</span>
+    <span
+      >${placed} of ${replicas}
+      running${fewest < placed && html`, <span class="doubtful">${fewest} at the worst</span>`}</span
+    >
   </div>`;
 }
 

@@ -18,7 +18,7 @@ grid.addEventListener('focusin', ({ target }) => makeCurrent(target));
 grid.addEventListener('click', ({ target }) => {
   if (!target.matches('button')) return;
   const pool = grid.tHead.rows[0].cells[target.parentElement.cellIndex].textContent;
-  byId('why-title').textContent = target.closest('tr').cells[0].firstChild.textContent.trim() + ' on ' + pool;
+  byId('why-title').textContent = target.closest('tr').cells[0].innerText.trim().split('\\n')[0] + ' on ' + pool;
   byId('why-text').innerHTML = explanations[target.value];
   byId('why').showModal();
 });

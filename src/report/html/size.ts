@@ -55,11 +55,12 @@ function bars(pool: PoolSize): Markup {
   const { nodesToday, maxNodes = Infinity } = pool;
   const needs: [title: string, nodes?: number, lowerBound?: number][] = [
     ['At rest', pool.nodesAtRest, pool.lowerBoundAtRest],
-    ['Through an update', pool.nodesThroughUpdate, pool.lowerBoundThroughUpdate],
+    ['Through an update or Job', pool.nodesThroughUpdate, pool.lowerBoundThroughUpdate],
     ["At autoscalers' maximum", pool.nodesAtMaximum, pool.lowerBoundAtMaximum],
     ['Through a zone loss', pool.nodesThroughZoneLoss, pool.lowerBoundThroughZoneLoss],
   ];
-  const longest = Math.max(1, nodesToday, ...needs.map(([, nodes = 0]) => nodes));
+  const longest = Math.max(nodesToday, ...needs.map(([, nodes = 0]) => nodes));
+  if (longest === 0) return html`<p class="muted">It has no node, and needs none.</p>`;
   const row = (title: string, tone: string, nodes: number, lowerBound?: number) => {
     const over = Math.max(0, nodes - maxNodes);
     const parts = Object.entries({ [tone]: nodes - over, down: over, none: longest - nodes });

@@ -64,11 +64,12 @@ meter { display: block; width: 100%; min-width: 3.5rem; height: .7rem; }
 .scroll th, .scroll td { padding: .2rem .6rem; border-bottom: 1px solid var(--line); }
 .scroll thead th { position: sticky; top: 0; z-index: 1; background: var(--panel); white-space: nowrap; }
 .scroll td { white-space: nowrap; }
-[aria-label="Timeline"] td:last-child { min-width: 16rem; white-space: normal; }
+[aria-label="Timeline"] td:last-child { white-space: normal; }
 #grid tr { scroll-margin-top: 2.5rem; }
 #grid tbody th { position: sticky; left: 0; width: min(28rem, 40vw); min-width: min(18rem, 40vw); background: var(--page); font-weight: normal; overflow-wrap: anywhere; }
 #grid th.flagged { box-shadow: inset 4px 0 var(--accent); }
 #grid tr:target > * { background: var(--chosen); }
+#grid td, #grid tbody th { vertical-align: middle; }
 #grid small { display: block; line-height: 1.2; }
 #grid thead th:first-child { left: 0; z-index: 2; }
 #grid td > span[class]:not([class=""]) { color: var(--accent); font-weight: 600; }
@@ -102,6 +103,7 @@ figcaption { margin-bottom: .35rem; }
 .bar-row { display: grid; grid-template-columns: minmax(0, 3fr) minmax(0, 2fr) 8rem; align-items: center; gap: .6rem; margin: .2rem 0; }
 .bar { display: flex; gap: 2px; }
 .bar i { padding: .1rem 0; border-radius: 3px; white-space: nowrap; }
+.sizes { flex: 0 1 36rem; }
 .sizes .bar-row { grid-template-columns: 12rem minmax(0, 1fr) 8rem; }
 .sizes .bar i { height: .9rem; }
 .zones { display: flex; flex-wrap: wrap; gap: 0 1.5rem; }
@@ -116,6 +118,15 @@ h4 { margin: .75rem 0 0; }
 @media (max-width: 40rem) {
   body { padding-inline: .75rem; }
   dl { display: block; }
+  /* A figure that scrolls out of sight would read as another figure, so these rows wrap. */
+  .wraps, .wraps tbody, .wraps caption { display: block; }
+  .wraps thead { display: none; }
+  .wraps tr { display: flex; flex-wrap: wrap; gap: 0 1rem; padding: .3rem 0; border-top: 1px solid var(--line); }
+  .scroll .wraps tr { margin-top: -1px; padding-inline: .6rem; }
+  table.wraps tr > * { min-width: 0; padding: 0; border: 0; white-space: normal; overflow-wrap: anywhere; }
+  .wraps [data-title]::before { content: attr(data-title); display: block; color: var(--muted); font-size: .85em; font-weight: normal; }
+  .mark span { display: none; }
+  #grid thead th:nth-child(2) { white-space: normal; }
   dd { margin: 0 0 .3rem .75rem; }
   .bar-row, .sizes .bar-row { grid-template-columns: minmax(0, 1fr) 8rem; gap: 0 .6rem; }
   .bar-row > :first-child { grid-column: 1 / -1; }
