@@ -22,7 +22,10 @@ export interface Cell {
   readonly verdicts: readonly NodeVerdict[];
 }
 
-/** By workload id, a cell for each pool. Where they cannot all be shown, the workloads in trouble have theirs. */
+/**
+ * By workload id, a cell for each pool. A workload whose pods are not admitted has none. Where the others' cannot all be
+ * shown, those in trouble come first.
+ */
 export function cellsOf(scene: Scene): Map<string, Cell[]> {
   const { simulation, outcomes, aftermaths } = scene;
   const isTroubled = (outcome: Outcome) => {
@@ -35,7 +38,7 @@ export function cellsOf(scene: Scene): Map<string, Cell[]> {
   };
   const closedPools: ClosedPools = new Map();
   const shown = sortedBy(
-    outcomes.filter(({ set }) => set),
+    outcomes.filter(({ set, workload }) => set && workload.status === 'admitted'),
     (outcome) => [Number(!isTroubled(outcome))],
   ).slice(0, Math.ceil(MAX_GRID_CELLS / simulation.groups.length));
   return new Map(

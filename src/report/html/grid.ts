@@ -8,6 +8,7 @@ import { Survey } from '../../engine/survey';
 import { Cell } from '../../engine/survey/grid';
 import { memo, sortedBy } from '../../kube/collections';
 import { listed } from '../../kube/wording';
+import { MAX_GRID_CELLS } from '../../limits';
 import { nameOf, NOT_LANDING, placedOf } from '../facts';
 import { fileAndLine } from '../words';
 
@@ -127,7 +128,12 @@ class Grid {
   private cells(workload: WorkloadReport, findings: readonly Finding[], shortTone: string): Markup {
     const { pools } = this.report;
     const cells = this.survey.cells.get(workload.id);
-    if (!cells) return html`<td class="muted" colspan="${Math.max(1, pools.length)}">${insteadOfCells(workload)}</td>`;
+    if (!cells) {
+      const isGridFull = this.survey.cells.size * pools.length >= MAX_GRID_CELLS;
+      return html`<td class="muted" colspan="${Math.max(1, pools.length)}">
+        ${insteadOfCells(workload, isGridFull)}
+      </td>`;
+    }
     const own = findings.filter((finding) => finding.workload === workload.id);
     return html`${cells.map((cell, at) => {
       const { name } = pools[at];
@@ -161,9 +167,10 @@ function rolloutOf({ rollout }: WorkloadReport, findings: readonly Finding[]): M
     : html`${rollout}`;
 }
 
-function insteadOfCells({ rejected, allowance, placed, eligiblePools }: WorkloadReport): string {
+function insteadOfCells({ rejected, allowance, eligiblePools }: WorkloadReport, isGridFull: boolean): string {
   if (rejected) return 'The API server refuses it.';
-  if (placed === 0 && eligiblePools.length === 0)
-    return allowance ? `Its pods are ${allowance}.` : 'No pod of it reaches a node.';
-  return `It may land on ${listed(eligiblePools) || 'no pool'}. The grid is too large for its cells, which "cdk8s-placement explain" shows.`;
+  if (isGridFull && eligiblePools.length > 0) {
+    return `It may land on ${listed(eligiblePools)}. The grid is too large for its cells, which "cdk8s-placement explain" shows.`;
+  }
+  return allowance ? `Its pods are ${allowance}.` : 'Not tried on the pools. Its findings say why.';
 }
