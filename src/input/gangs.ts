@@ -4,7 +4,7 @@ import { Remarks } from './remarks';
 import { isBoundPod, isDaemon, Workload } from './workload';
 import { groupBy, sum } from '../kube/collections';
 import { nearest } from '../kube/nearest';
-import { describeGate, isGateOn, NEWEST_MINOR, SINCE } from '../kube/releases';
+import { describeGate, isGateOn, NEWEST_MINOR, podGroupVersionsIn, SINCE } from '../kube/releases';
 import { GroupScheduling, PodGroup, PodGroupList } from '../kube/types';
 import { counted, listed } from '../kube/wording';
 import { podField } from '../workloads/field-map';
@@ -42,13 +42,6 @@ interface Group {
 
 const POD_GROUP = 'PodGroup.scheduling.k8s.io';
 const POD_GROUP_LIST = 'Workload.scheduling.k8s.io';
-
-/** The versions of scheduling.k8s.io that serve pod groups, by release. */
-const SERVED: Readonly<Record<number, readonly string[]>> = {
-  35: ['v1alpha1'],
-  36: ['v1alpha2'],
-  37: ['v1beta1', 'v1alpha3'],
-};
 
 export function readGangs(workloads: readonly Workload[], context: Context): Gangs {
   const gangs: Gang[] = [];
@@ -173,7 +166,7 @@ function checkServed({ inventory, remarks }: Context): void {
   const { release } = inventory;
   for (const { index, object, snapshot } of [...inventory.accepted(POD_GROUP), ...inventory.accepted(POD_GROUP_LIST)]) {
     if (snapshot) continue;
-    const served = SERVED[Math.min(release.minor, NEWEST_MINOR)]?.map((version) => `scheduling.k8s.io/${version}`);
+    const served = podGroupVersionsIn(release.minor);
     if (!isGateOn('GenericWorkload', release)) {
       const message = `Kubernetes 1.${release.minor} has no ${object.kind} without ${describeGate('GenericWorkload', release)}, so it cannot be applied.`;
       remarks.dropped.push({ index, field: 'kind', message });

@@ -82,6 +82,12 @@ export function describeGate(name: GateName, { minor, featureGates }: Release): 
   return minor < added && added !== onFrom ? `${gate} comes with 1.${added} and ${byDefault}` : `${gate} ${byDefault}`;
 }
 
+/** The API versions that serve pod groups, the preferred one first. Each has to be turned on beside the gate. */
+export function podGroupVersionsIn(minor: number): string[] {
+  const versions = minor >= 37 ? ['v1beta1', 'v1alpha3'] : minor === 36 ? ['v1alpha2'] : ['v1alpha1'];
+  return versions.map((version) => `scheduling.k8s.io/${version}`);
+}
+
 /** The first release with each change that has no gate of its own. */
 export const SINCE = {
   // The API server.

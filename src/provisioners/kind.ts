@@ -8,6 +8,8 @@ import { checkText } from '../constructs/props';
 import { formatYaml } from '../input/cluster/file/write';
 import { unlessEmpty } from '../kube/collections';
 import { dnsSubdomainProblem } from '../kube/names';
+import { NEWEST_MINOR, podGroupVersionsIn } from '../kube/releases';
+import { minorOf } from '../kube/version';
 
 const SET_BY_KUBEADM = PLATFORMS.kubeadm.marks.controlPlane!.labels!;
 
@@ -44,7 +46,8 @@ export class KindProvisioner extends FileProvisioner {
         "kind removes the taint from a cluster's only node. Add a pool of workers, or give this one taints: []",
       );
     }
-    const { admissionPlugins, featureGates } = cluster._description;
+    const { admissionPlugins, featureGates, kubernetesVersion = '' } = cluster._description;
+    const [podGroups] = podGroupVersionsIn(minorOf(kubernetesVersion) ?? NEWEST_MINOR);
     const plugins = {
       kind: 'ClusterConfiguration',
       apiServer: { extraArgs: { 'enable-admission-plugins': ['NodeRestriction', ...admissionPlugins].join(',') } },
@@ -54,6 +57,7 @@ export class KindProvisioner extends FileProvisioner {
       kind: 'Cluster',
       name,
       featureGates,
+      runtimeConfig: featureGates?.GenericWorkload ? { [podGroups]: 'true' } : undefined,
       kubeadmConfigPatches: admissionPlugins.length > 0 ? [formatYaml(plugins)] : undefined,
       nodes: [
         ...(controlPlane.length === 0 ? [{ role: 'control-plane' }] : []),

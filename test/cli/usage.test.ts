@@ -75,7 +75,7 @@ describe('flags', () => {
       checkOptionsFrom(
         flagsOf(
           [
-            '--no-partial --kubernetes-version=1.30 -n shop --admission-plugin A,B --admission-plugin C --severity preempted=info',
+            '--no-partial --kubernetes-version=1.30 -n shop --admission-plugin A,B --admission-plugin C --feature-gates D=true,E=false --severity preempted=info',
             '--workload-kind X.a.io=spec.template,spec.size --workload-kind Y.a.io=spec.pod',
           ].join(' '),
         ),
@@ -85,6 +85,7 @@ describe('flags', () => {
       kubernetesVersion: '1.30',
       defaultNamespace: 'shop',
       admissionPlugins: ['A', 'B', 'C'],
+      featureGates: { D: true, E: false },
       severities: { preempted: 'info' },
       workloadKinds: [
         { kind: 'X.a.io', templatePath: 'spec.template', replicasPath: 'spec.size' },

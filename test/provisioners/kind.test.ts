@@ -57,3 +57,11 @@ test.each([
 ])('what it cannot express is an error (%#)', (pool, message) => {
   expect(() => provision(pool)).toThrow(message);
 });
+
+test("it turns on the cluster's feature gates, and the API of pod groups", () => {
+  const featureGates = { GenericWorkload: true };
+  expect(provision({}, {}, { featureGates, kubernetesVersion: '1.36' }).object).toMatchObject({
+    featureGates,
+    runtimeConfig: { 'scheduling.k8s.io/v1alpha2': 'true' },
+  });
+});

@@ -46,7 +46,7 @@ export const comparisons: Family = (random) => {
     effect: random.maybe(0.4, effect),
   }));
   const subject = workload(random.pick(['Pod', 'Pod', 'Deployment', 'DaemonSet']), 'web', 2, { tolerations });
-  return { objects: [...cluster, subject], featureGates: random.chance(0.9) ? featureGates : undefined };
+  return { objects: [...cluster, subject], featureGates };
 };
 
 /** Pod groups of one or two workloads, with about as many GPUs as they need, and at times a workload beside them. */
@@ -145,5 +145,5 @@ const NEEDS: ((random: Random, cluster: Manifest[]) => [spec: Manifest, ...objec
 export const needs: Family = (random) => {
   const cluster = nodes(4, 3);
   const [spec, ...objects] = random.pick(NEEDS)(random, cluster);
-  return { objects: [...cluster, ...objects, workload('Pod', 'web', 1, spec)] };
+  return { objects: [...cluster, ...objects, workload('Pod', 'web', 1, spec)], featureGates };
 };

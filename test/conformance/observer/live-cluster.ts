@@ -9,6 +9,8 @@ import { ControlPlane, ControlPlaneOptions } from '../control-plane/control-plan
 /** Controllers sleep 5 to 10 ms before they retry a write that met a conflict. */
 const RETRY_MS = 25;
 const METRICS_POLL_MS = 150;
+/** The pods of a group are not always counted as parked, so they are watched for longer than the longest backoff. */
+const GROUP_QUIET_MS = 2200;
 
 const REPORT_GENERATION = [
   'Deployment',
@@ -239,11 +241,12 @@ export class LiveCluster {
   private async queuedPods(): Promise<string | undefined> {
     const unbound = this.list('Pod').filter(awaitsScheduler);
     if (unbound.length === 0) return undefined;
-    // A pod that waits for the rest of its group is not tried either.
-    const isDue = (pod: Manifest) => !pod.status.conditions && !lacksClaims(pod) && !pod.spec.schedulingGroup;
-    if (unbound.some(isDue)) return 'a pod has not been tried';
+    if (unbound.some((pod) => pod.spec.schedulingGroup)) {
+      return Date.now() - this.lastChange > GROUP_QUIET_MS ? this.activity() : 'a pod group may be tried again';
+    }
+    if (unbound.some((pod) => !pod.status.conditions && !lacksClaims(pod))) return 'a pod has not been tried';
     const queues = await this.plane.schedulerMetrics('scheduler_pending_pods');
-    const parked = ['unschedulable', 'gated', 'incomplete'].reduce(
+    const parked = ['unschedulable', 'gated'].reduce(
       (sum, queue) => sum + (queues.get(`scheduler_pending_pods{queue="${queue}"}`) ?? 0),
       0,
     );
