@@ -37,14 +37,14 @@ export function judge(recording: Recording): Judgement {
     const comparisons = recording.observations.flatMap((observation) => compare(recording, observation, report, start));
     return weigh(
       comparisons,
-      report.findings.some(({ rule }) => rule === 'order-dependent'),
+      report.findings.some(({ rule, proved }) => rule === 'order-dependent' || (rule === 'rollout-stalls' && !proved)),
     );
   } catch (error) {
     return { verdict: 'disagrees', differences: [`the engine threw ${(error as Error).stack}`], worthRepeating: false };
   }
 }
 
-/** `comparisons` are those of all runs; `warned` is whether the engine said `order-dependent`. */
+/** `comparisons` are those of all runs; `warned` is whether the engine said that the outcome depends on order or ties. */
 export function weigh(comparisons: readonly Comparison[], warned: boolean): Judgement {
   const text = JSON.stringify;
   const verdictOn = ({ what, real, ours, excuse }: Comparison): Verdict => {
