@@ -22,7 +22,7 @@ const QUOTED = /^(?:"[ !#-[\]-~]*"|'[ -&(-~]*')$/;
 
 /** A longer line is seldom repeated, and a regular expression needs stack to match it. */
 const LONGEST_PLAIN_LINE = 1000;
-const MOST_REMEMBERED = 50_000;
+const MOST_REMEMBERED = 5_000;
 
 /** A dump repeats most of its lines. Remembering them saves the work, and lets equal values share one string. */
 export class ContentReader {

@@ -21,6 +21,11 @@ const MOST_LEVELS = MAX_NESTING / 4;
 /** A line that starts so may read otherwise by itself than among its neighbours. */
 const NO_KEY_START = '{[!?:\t';
 
+/** Blocks are shared from this depth, which is below the fields of a List's items, up to this length and number. */
+const SHARED_DEPTH = 4;
+const LONGEST_SHARED = 500;
+const MOST_SHARED = 5_000;
+
 class NotPlain extends Error {}
 
 /** What `parseYaml` gives, less the empty documents. Undefined if only that can read the file, or say what is wrong. */
@@ -35,6 +40,7 @@ export function parseBlockYaml({ text }: Source): Document[] | undefined {
 
 class BlockReader {
   private readonly contents = new ContentReader();
+  private readonly blocks = new Map<string, { column: number; value: unknown }>();
   private readonly spans = new Map<unknown, Span>();
   /** Where the next thing to read starts, its column, and where its line ends. */
   private at = 0;
@@ -79,7 +85,19 @@ class BlockReader {
 
   private block(depth: number): unknown {
     if (depth > MOST_LEVELS) throw new NotPlain();
-    return this.isAtItem() ? this.sequence(depth) : this.mapping(depth);
+    const { at, column } = this;
+    const value = this.isAtItem() ? this.sequence(depth) : this.mapping(depth);
+    if (depth < SHARED_DEPTH || this.at - at > LONGEST_SHARED || this.spans.has(value)) return value;
+    return this.shared(this.text.slice(at, this.at), column, value);
+  }
+
+  /** Pods repeat each other's tolerations, ports and volumes. Nothing changes an input object, so one copy serves all. */
+  private shared(text: string, column: number, value: unknown): unknown {
+    const earlier = this.blocks.get(text);
+    if (earlier?.column === column) return earlier.value;
+    if (this.blocks.size >= MOST_SHARED) this.blocks.clear();
+    this.blocks.set(text, { column, value });
+    return value;
   }
 
   private isAtItem(): boolean {
