@@ -84,5 +84,6 @@ function placeOf(index: number, { constructPath, file, line }: Origin, context: 
   if (index === context.index) return '';
   const object = context.objects[index];
   const where = file === undefined ? '' : ` (${file}${line === undefined ? '' : `:${line}`})`;
-  return ` in ${valueAt(object, ['kind'])} ${valueAt(object, ['metadata', 'name'])}${where}`;
+  const names = [valueAt(object, ['kind']), valueAt(object, ['metadata', 'name'])].filter(Boolean);
+  return ` in ${names.join(' ')}${where}`;
 }

@@ -62,6 +62,18 @@ test('an object that the API server refuses is not said to lose its pools', () =
   expect(diff([invalid], [FITS]).stdout).toMatch(/web +the API server now accepts it, and it may land on n1\n/);
 });
 
+test('a fix names a cluster file that has no name by its kind and place', () => {
+  const pools = (maxNodes: number) => [
+    { name: 'general', minNodes: 1, maxNodes, machines: [{ allocatable: { cpu: 1, memory: '1Gi' } }] },
+  ];
+  const [before, after] = [3, 1].map((most) =>
+    manifests({ apiVersion: 'cdk8s-placement/v1', kind: 'ClusterDescription', spec: { pools: pools(most) } }),
+  );
+  expect(cli(['diff', '--before', before, '--after', after, manifests(FITS)]).stdout).toContain(
+    `in ClusterDescription (${after}:1)`,
+  );
+});
+
 test('a new app has nothing before it', () => {
   expect(cli(['diff', '--before', folder({}), '--after', manifests(FITS), nodes])).toMatchObject({
     code: 0,
