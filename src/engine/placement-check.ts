@@ -43,9 +43,9 @@ export class PlacementCheck {
     };
   }
 
-  /** A baseline that holds a report's errors and warnings, to keep as JSON and give to later checks. */
-  public static baseline(report: PlacementReport): Baseline {
-    return baselineOf(report);
+  /** A baseline of the errors and warnings that `run` finds, to keep as JSON and give to later checks. */
+  public static baseline(objects: any[], options?: CheckOptions): Baseline {
+    return baselineOf(PlacementCheck.run(objects, options));
   }
 
   /**

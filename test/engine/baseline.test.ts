@@ -6,7 +6,8 @@ import { CheckOptions, PlacementCheck, Severity } from '../../src';
 import { readBaseline } from '../../src/input/baseline-file';
 import { apart, check, clusterOf, deployment, nodes, object, recreated, verdicts } from '../support/objects';
 
-const baselineOf = (objects: unknown[], options?: CheckOptions) => PlacementCheck.baseline(check(objects, options));
+const baselineOf = (objects: unknown[], options?: CheckOptions) =>
+  PlacementCheck.baseline(JSON.parse(JSON.stringify(objects.flat())), options);
 /** What is left to report of `later`, under a baseline of `earlier`. */
 const left = (earlier: unknown[], later: unknown[], options?: CheckOptions) =>
   verdicts(check(later, { ...options, baseline: baselineOf(earlier) }));
@@ -41,11 +42,12 @@ describe('format 1', () => {
 const big = deployment('big', { cpu: '5' });
 
 test('it holds the old faults and no new one', () => {
-  const report = check([nodes(2), big, deployment('huge', { cpu: '6' })], { baseline: baselineOf([nodes(2), big]) });
+  const [later, baseline] = [[nodes(2), big, deployment('huge', { cpu: '6' })], baselineOf([nodes(2), big])];
+  const report = check(later, { baseline });
   expect([report.ok, verdicts(report)]).toEqual([false, ['error unschedulable huge']]);
   expect(report.findings[0].fix).toBeDefined();
   expect(report.baseline).toMatchObject({ held: [{ workload: 'Deployment/default/big' }], stale: [] });
-  expect(PlacementCheck.baseline(report).findings).toHaveLength(2);
+  expect(baselineOf(later, { baseline }).findings).toHaveLength(2);
 });
 
 test('an entry whose finding is gone, or acknowledged, is pointed out and fails nothing', () => {

@@ -47,7 +47,7 @@ test('its findings are acknowledged, given another severity, and baselined', () 
   const lenient = web({ 'cdk8s-placement/severity.acme.survives-zone': 'info' });
   expect(verdicts(check([cluster, lenient], { rules }))).toEqual(['info acme.survives-zone web']);
   expect(check([cluster, web()], { rules, severities: { 'acme.survives-zone': Severity.WARNING } }).ok).toBe(true);
-  const baseline = PlacementCheck.baseline(check([cluster, web()], { rules }));
+  const baseline = PlacementCheck.baseline([...cluster, web()], { rules });
   expect(baseline.findings.map(({ fingerprint }) => fingerprint)).toEqual(['48abd2162584bbac']);
   const later = [cluster, web(), deployment('api', { namespace: 'shop' })];
   expect(verdicts(check(later, { rules, baseline }))).toEqual(['error acme.survives-zone api']);

@@ -80,7 +80,7 @@ describe('findings', () => {
   });
 
   test('one that a baseline holds is not new', () => {
-    const baseline = PlacementCheck.baseline(check([general(), big('web')]));
+    const baseline = PlacementCheck.baseline(plain([general(), big('web')]));
     expect(diff([general()], [general(), big('web')], { baseline })).toMatchObject({ ok: true, newFindings: [] });
   });
 

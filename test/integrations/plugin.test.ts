@@ -57,7 +57,7 @@ test.each([
 });
 
 test('a baseline leaves only new findings, and its entries that no longer match are named', () => {
-  const baseline = file(JSON.stringify(PlacementCheck.baseline(PlacementCheck.run([...NODES, TOO_BIG]))), 'b.json');
+  const baseline = file(JSON.stringify(PlacementCheck.baseline([...NODES, TOO_BIG])), 'b.json');
   expect(validate([TOO_BIG], { baseline })).toMatchObject({ status: 'success', violations: [] });
   expect(validate([deployment('huge', { requests: { cpu: '9' } })], { baseline })).toMatchObject({
     status: 'failure',

@@ -167,7 +167,7 @@ describe('fingerprints', () => {
   test.each(seeds(8))('let a baseline hold all of the check that it was made from: %i', (seed) => {
     const random = new Random(`baseline ${seed}`);
     const objects = plain(twoPools(random));
-    const baseline = PlacementCheck.baseline(PlacementCheck.run(objects));
+    const baseline = PlacementCheck.baseline(objects);
     expect(PlacementCheck.run(random.shuffle(objects), { baseline })).toMatchObject({
       findings: [],
       baseline: { stale: [] },
