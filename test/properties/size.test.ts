@@ -1,10 +1,10 @@
 /** `size` against a search of every layout and every assignment, which shares no code with the engine. */
 
+import { seeds } from './seeds';
 import { PlacementCheck, SizeReport } from '../../src';
 import { Random } from '../conformance/random';
 import { apart, clusterOf, daemonSet, HOSTNAME, recreated, spread, ZONE } from '../support/objects';
 
-const CASES = Number(process.env.SIZE_CASES ?? 40);
 const RULES = ['none', 'none', 'none', 'apart', 'port', 'zones', 'hosts', 'zone-a'] as const;
 
 interface App {
@@ -148,8 +148,8 @@ function isWitnessed({ pools, witness }: SizeReport, apps: App[]): boolean {
   );
 }
 
-test(`on ${CASES} tiny clusters, the size at rest is the fewest that there is, and its witness holds`, () => {
-  const faults = Array.from({ length: CASES }, (_, seed) => {
+test('on tiny clusters, the size at rest is the fewest that there is, and its witness holds', () => {
+  const faults = seeds(50).map((seed) => {
     const input = generate(seed);
     const report = PlacementCheck.size(input.objects);
     const found = report.pools.reduce((sum, { nodesAtRest }) => sum + nodesAtRest, 0);
