@@ -81,8 +81,9 @@ function whyOffTheNodes(
     return 'A Fargate profile selects its pods. Fargate is not modelled, so they are not placed.';
   }
   const unseen = devices?.unseenResourceOf(workload.spec);
-  if (unseen)
+  if (unseen) {
     return `A DeviceClass serves ${unseen}, and no ResourceSlice here has its devices, so its pods are not placed.`;
+  }
   // A pool's description lists no resource that a class serves.
   const isServed = Boolean(devices?.needsOf(workload.namespace, workload.spec)?.served.size);
   const pool = isServed ? undefined : undescribed.lastHopeOf(workload, storage);

@@ -34,8 +34,9 @@ export function mostServed(
   // Taking the first devices that will do serves the most pods only if there is one request, and one way to meet it.
   const own = claims.filter(({ isShared }) => !isShared);
   const [only, ...others] = own.flatMap(({ requests }) => requests.flat());
-  if (!only || others.length > 0 || only.isAdmin || only.constraints.some(({ isDistinct }) => isDistinct))
+  if (!only || others.length > 0 || only.isAdmin || only.constraints.some(({ isDistinct }) => isDistinct)) {
     return Infinity;
+  }
   for (let served = 0; ; served++) {
     const { picks, error, isUndecided } = allocate(own, states);
     if (!picks) return error || isUndecided ? Infinity : served;

@@ -102,15 +102,18 @@ function published(
   { sharesPerGpu = 1, migProfile, resource: renamed, labels = {} }: GpuNodePoolProps,
 ): MachineChoice {
   const { resource, count, model, memoryMiB } = withLabelledFacts(gpus[0], labels);
-  if (renamed !== undefined)
+  if (renamed !== undefined) {
     refuse(place, 'resource names what a device plugin offers, and with dra there is none. Leave it out');
-  if (!resource.startsWith('nvidia.com/'))
+  }
+  if (!resource.startsWith('nvidia.com/')) {
     refuse(place, `dra stands for NVIDIA's driver, and the machine has ${resource}`);
+  }
   if (sharesPerGpu > 1 && migProfile === undefined) {
     refuse(place, 'with dra, sharesPerGpu needs migProfile. Pods share a whole GPU by naming one ResourceClaim');
   }
-  if (count > MAX_SLICE_DEVICES)
+  if (count > MAX_SLICE_DEVICES) {
     refuse(place, `with dra a node has at most ${MAX_SLICE_DEVICES} devices, not ${count}`);
+  }
   const { [resource]: _, ...allocatable } = description.allocatable;
   const draGpus = { count, model, memoryMiB: memoryMiB && Math.ceil(memoryMiB), migProfile };
   return { description: { ...description, allocatable, draGpus }, gpus };

@@ -31,8 +31,9 @@ export class SeenAllocations {
       const users = reservedFor.map(({ name }) => `${entry.namespace}/${name}`);
       const isForGood = !users.every((user) => pods.has(user));
       this.byClaimIndex.set(entry.index, { devices, selector: allocation.nodeSelector, isForGood });
-      if (isForGood) devices.forEach((device) => this.heldForGood.add(device));
-      else if (entry.object.metadata?.ownerReferences?.some(({ kind }) => kind === 'Pod')) {
+      if (isForGood) {
+        devices.forEach((device) => this.heldForGood.add(device));
+      } else if (entry.object.metadata?.ownerReferences?.some(({ kind }) => kind === 'Pod')) {
         memo(this.byPod, users[0], () => []).push(...devices);
       }
     }

@@ -87,7 +87,7 @@ export class DeviceCounts {
 
   private add(name: string, alternatives: readonly Matches[]): void {
     const sets = alternatives.map((matches) => this.usableIn(matches));
-    const union = sets.reduce((left, right) => left.map((flag, id) => flag | right[id]));
+    const union = sets.reduce((left, right) => left.map((flag, id) => flag || right[id]));
     const content = Buffer.from(union).toString('latin1');
     if (this.contents.has(content) || this.sets.size >= MOST_DEVICE_COUNTS) return;
     this.contents.add(content);

@@ -62,8 +62,9 @@ export class DeviceSupply {
     this.taintRules = readDeviceObjects<DeviceTaintRule>(inventory, 'DeviceTaintRule', remarks).flatMap(
       ({ object, snapshot }) => ((heedsRules || snapshot) && object.spec) || [],
     );
-    for (const slice of currentSlices(readDeviceObjects(inventory, 'ResourceSlice', remarks), remarks))
+    for (const slice of currentSlices(readDeviceObjects(inventory, 'ResourceSlice', remarks), remarks)) {
       this.publish(slice);
+    }
 
     const byName = new Map(pools.map((pool) => [pool.name, pool]));
     for (const { machines } of pools) machines.forEach((machine) => this.declaredOn(machine));
@@ -155,7 +156,7 @@ export function sketchDevices(inventory: Inventory): Map<string, string> {
   );
   const sketchOf = ({ driver, devices = [] }: SliceSpec) =>
     JSON.stringify([driver, devices.length, devices[0]?.capacity]);
-  return new Map(Array.from(byNode, ([name, own]) => [name, own.map(sketchOf).sort().join()]));
+  return new Map(Array.from(byNode, ([name, specs]) => [name, specs.map(sketchOf).sort().join()]));
 }
 
 /** Those of each pool's newest generation. */

@@ -132,8 +132,9 @@ class Allocator {
   private brokenBy({ claim, alternative, state }: DevicePick): Constraint | undefined {
     return alternative.constraints.find((constraint) => {
       const value = valueOf(state.device, constraint);
-      if (value === undefined)
+      if (value === undefined) {
         return !(state.device.declared && undeclaredIn(constraint.attribute, state.device.declared));
+      }
       return this.picks.some(
         (other) =>
           other.claim === claim &&

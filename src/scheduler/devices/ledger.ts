@@ -175,12 +175,13 @@ export class DeviceLedger {
     const { picks = [] } = kept || !needs ? allocate(pending, this.statesOn(node)) : this.attempt(needs, node);
     this.hold(heldBy(picks), node, true);
     pending.forEach((claim, at) => {
-      if (claim.isShared)
+      if (claim.isShared) {
         this.allot(
           claim,
           picks.filter((pick) => pick.claim === at),
           node,
         );
+      }
     });
     const states = (kept && pod.holding!.states) ?? heldBy(picks.filter(({ claim }) => !pending[claim].isShared));
     this.journal.set(pod, 'holding', { node, states });

@@ -83,8 +83,9 @@ export function deviceObstacleOf(pod: PodInfo, cluster: ClusterState): DeviceCla
   const needs = pod.template.devices?.needs;
   if (!needs) return undefined;
   const full = sharedClaimsOf(pod).find((claim) => cluster.devices!.sharedClaim(claim).users >= MAX_CLAIM_USERS);
-  if (full)
+  if (full) {
     return { reason: 'resourceclaim in use', detail: `at most ${MAX_CLAIM_USERS} pods can share ${full.title}` };
+  }
   return (
     needs.claims.find(({ obstacle }) => obstacle)?.obstacle ?? (mayErr(needs) ? errorFor(pod, cluster) : undefined)
   );

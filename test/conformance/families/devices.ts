@@ -63,7 +63,7 @@ function gpus(random: Random): Manifest[] {
       index: { int: index },
       capability: { version: capability },
       linked,
-      'bus.example.com/root': hasRoots ? { string: `root-${index >> 1}` } : undefined,
+      'bus.example.com/root': hasRoots ? { string: `root-${Math.floor(index / 2)}` } : undefined,
     },
     capacity: { memory: { value: memory } },
     taints: random.maybe(0.12, () => [{ ...TAINT, effect: random.pick(['NoSchedule', 'NoExecute']) }]),
