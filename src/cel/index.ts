@@ -11,6 +11,7 @@ import {
 } from './environment';
 import { Environment, everyPartOf, Expression, functionOf, partsOf } from './library';
 import { onceForLikeDevices } from './like-devices';
+import { impossibleCallIn } from './methods';
 import { isPortable, toRegExp } from './patterns';
 import { SelectableDevice } from '../kube/devices';
 import { MAX_SELECTOR_COST } from '../limits';
@@ -39,6 +40,8 @@ export function compileSelector(expression: string): CompiledSelector {
     const { error, type } = program.check();
     if (error) return lackIn(program.ast, error as CelError) ?? invalidFor(error as CelError);
     if (type !== 'bool' && type !== 'dyn') return { invalid: `it must give a bool, not ${type}` };
+    const call = impossibleCallIn(program.ast, environment);
+    if (call) return { invalid: wordsOf(new Error(call)) };
     const unsupported = whyUnsupported(program.ast);
     if (unsupported) return { unsupported };
     return {

@@ -102,6 +102,7 @@ export interface DeviceClaimSpec {
   readonly devices?: {
     readonly requests?: readonly DeviceRequest[];
     readonly constraints?: readonly DeviceConstraint[];
+    readonly config?: readonly { readonly requests?: readonly string[] }[];
   };
 }
 

@@ -42,6 +42,8 @@ test.each([
   ['OF.index ==', /unexpected token/],
   ['device.drivr == "a"', /no such key: drivr, at character 8/],
   ['RAM >= quantity("1Gi")', /no such overload: Quantity >= Quantity/],
+  ['OF.cuda.isGreaterThan("8.0.0")', /^isGreaterThan takes \(Quantity\) or \(Semver\), not \(string\)$/],
+  ['OF.model.matches(1)', /^matches takes \(string\), not \(int\)$/],
   ['OF.model.isShiny()', /isShiny/],
   ['device.driver', /must give a bool, not string/],
   ['OF.model.matches("(")', /regular expression/],

@@ -301,6 +301,7 @@ describe('a selector', () => {
 test.each([
   [{ requests: [{ name: 'gpu', deviceClassName: DRIVER }] }, 'requests[0].deviceClassName'],
   [{ requests: [{ name: 'gpu' }] }, 'requests[0]'],
+  [wanting({}, { config: [{ requests: ['nic'] }] }).devices, 'config[0].requests[0]'],
   [wanting({ allocationMode: 'All', count: 2 }).devices, 'requests[0].exactly.count'],
   [wanting({}, { constraints: [{ matchAttribute: 'bus' }] }).devices, 'constraints[0].matchAttribute'],
   [

@@ -1,10 +1,9 @@
 /** The kinds of `resource.k8s.io`. A selector's expression is compiled later, and only if there is one. */
 
-import { atLeast, DNS_LABEL, DNS_SUBDOMAIN, LABEL_KEY, textWith, uniqueBy } from './common';
+import { atLeast, distinct, DNS_LABEL, DNS_SUBDOMAIN, LABEL_KEY, textWith, uniqueBy } from './common';
 import { clusterObject, namespacedObject, STATUS, TEMPLATE_METADATA } from './metadata';
 import { NODE_SELECTOR } from './selectors';
 import {
-  alternativesOf,
   DEVICE_GROUP,
   DeviceAttribute,
   DeviceClaimSpec,
@@ -125,26 +124,30 @@ const ATTRIBUTE_NAME = textWith((name) =>
   /^[^/]+\/[A-Za-z_]\w*$/.test(name) ? undefined : 'must be a domain and an identifier, such as example.com/model',
 );
 
+const REQUEST_NAMES = listOf(STRING, distinct<string>(quote));
+
 const CONSTRAINT = struct<DeviceConstraint>(
   {
-    requests: listOf(STRING),
+    requests: REQUEST_NAMES,
     matchAttribute: ATTRIBUTE_NAME,
     distinctAttribute: gated('DRAConsumableCapacity', ATTRIBUTE_NAME),
   },
   (constraint, at) => needsOneOf(constraint, ['matchAttribute', 'distinctAttribute'], at),
 );
 
-function checkRequestNames({ requests = [], constraints = [] }: NonNullable<DeviceClaimSpec['devices']>, at: Site) {
-  const known = requests.flatMap((request) => [
-    request.name,
-    ...(request.firstAvailable ? alternativesOf(request).map(({ exact }) => `${request.name}/${exact.name}`) : []),
+function checkRequestNames(devices: NonNullable<DeviceClaimSpec['devices']>, at: Site): void {
+  const known = (devices.requests ?? []).flatMap(({ name, firstAvailable = [] }) => [
+    name,
+    ...firstAvailable.map((alternative) => `${name}/${alternative.name}`),
   ]);
-  constraints.forEach((constraint, index) =>
-    constraint.requests?.forEach((name, position) => {
-      if (known.includes(name)) return;
-      at.refuse(`constraints[${index}].requests[${position}]`, `the claim has no request named ${quote(name)}`);
-    }),
-  );
+  for (const list of ['constraints', 'config'] as const) {
+    devices[list]?.forEach(({ requests = [] }, index) =>
+      requests.forEach((name, position) => {
+        if (known.includes(name)) return;
+        at.refuse(`${list}[${index}].requests[${position}]`, `the claim has no request named ${quote(name)}`);
+      }),
+    );
+  }
 }
 
 const CLAIM_STATUS = openStruct({
@@ -204,7 +207,11 @@ const TAINT_RULE = clusterObject({
 
 function kindsWith(request: Shape, device: Fields): Fields {
   const devices = struct(
-    { requests: atMost(32, request, uniqueBy('name')), constraints: atMost(32, CONSTRAINT), config: OPAQUE },
+    {
+      requests: atMost(32, request, uniqueBy('name')),
+      constraints: atMost(32, CONSTRAINT),
+      config: atMost(32, struct({ requests: REQUEST_NAMES, opaque: OPAQUE })),
+    },
     checkRequestNames,
   );
   const spec = struct({ devices });
