@@ -17,11 +17,9 @@ const GATE_TABLE = {
   ContainerRestartRules: { added: 34, onFrom: 35 },
   DRAAdminAccess: { added: 32, onFrom: 34, lockedFrom: 36 },
   DRAConsumableCapacity: { added: 34, onFrom: 36 },
-  DRADeviceBindingConditions: { added: 34, onFrom: 36 },
   DRADeviceTaintRules: { added: 35, onFrom: 37 },
   DRADeviceTaints: { added: 33, onFrom: 36 },
   DRAExtendedResource: { added: 34, onFrom: 36, lockedFrom: 37 },
-  DRANodeAllocatableResources: { added: 36 },
   DRAPartitionableDevices: { added: 33, onFrom: 36 },
   DRAPrioritizedList: { added: 33, onFrom: 34, lockedFrom: 37 },
   DynamicResourceAllocation: { added: 26, onFrom: 34, lockedFrom: 35 },
@@ -112,6 +110,7 @@ export const SINCE = {
   /** A Job asks for a gang in `scheduling`. Before it, every fully parallel Indexed Job was one. */
   jobScheduling: 37,
   csiNodeStatus: 37,
+  derivedDeviceAttributes: 37,
 
   /** Native sidecars are generally available, and so Istio uses them unasked. */
   hasStableSidecars: 33,

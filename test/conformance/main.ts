@@ -42,6 +42,8 @@ const FLAGS = {
   help: { type: 'boolean' },
 } as const;
 
+const SAVE_EVERY = 10;
+
 interface Result {
   readonly recording: Recording;
   readonly verdict: Verdict;
@@ -76,6 +78,13 @@ async function main(): Promise<number> {
   const onRecorded = (recording: Recording) => {
     const { verdict, differences } = judge(recording);
     results.push({ recording, verdict });
+    // A long run that is cut short keeps most of what it has seen.
+    if (flags.save && results.length % SAVE_EVERY === 0) {
+      saveRecordings(
+        flags.save,
+        results.slice(-SAVE_EVERY).map((result) => result.recording),
+      );
+    }
     if (flags.show) show(recording);
     if (verdict !== 'agrees') console.log([`${titleOf(recording)}: ${verdict}`, ...differences].join('\n  '));
   };

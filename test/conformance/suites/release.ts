@@ -14,14 +14,20 @@ export async function checkRelease({ api }: LiveCluster): Promise<string[]> {
 
 async function fieldFaults(api: Client, minor: number): Promise<string[]> {
   const faults: string[] = [];
-  const { paths } = await api.must('GET', '/openapi/v3');
+  const { paths } = await getJson(api, '/openapi/v3');
   const versions = Object.keys(paths).filter((path) => /^(api|apis\/[^/]+)\/v\d/.test(path));
   if (!versions.includes('api/v1')) return ['the OpenAPI index does not have the core group'];
   for (const path of versions) {
-    const { schemas } = (await api.must('GET', `/openapi/v3/${path}`)).components;
+    const { schemas } = (await getJson(api, `/openapi/v3/${path}`)).components;
     faults.push(...differencesFrom(schemas, path.replace(/^apis?\//, ''), minor));
   }
   return faults;
+}
+
+/** The server does not always say that a document is JSON. */
+async function getJson(api: Client, path: string): Promise<Manifest> {
+  const body = await api.must('GET', path);
+  return typeof body === 'string' ? JSON.parse(body) : body;
 }
 
 /** How the shapes of one API version's kinds differ from its OpenAPI schemas, which are given by name. */

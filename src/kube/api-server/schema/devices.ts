@@ -15,6 +15,7 @@ import {
   ResourceSlice,
 } from '../../devices';
 import { own } from '../../labels';
+import { SINCE } from '../../releases';
 import { isExtendedResource } from '../../resources';
 import { parseSemver } from '../../semver';
 import { KubeObject, Toleration } from '../../types';
@@ -35,6 +36,7 @@ import {
   Shape,
   STRING,
   struct,
+  versioned,
 } from '../shape';
 import { Rule, Site } from '../site';
 import { quote } from '../wording';
@@ -86,6 +88,7 @@ const TOLERATION = struct<Toleration>(
 );
 
 const WANTED: Fields = {
+  derivedAttributes: versioned(OPAQUE, { added: SINCE.derivedDeviceAttributes }),
   deviceClassName: required(DNS_SUBDOMAIN),
   selectors: SELECTORS,
   allocationMode: oneOf('', 'ExactCount', 'All'),
