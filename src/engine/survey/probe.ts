@@ -178,13 +178,8 @@ function isSelected(filters: readonly FilterResult[]): boolean {
 function obstacleAmong(filters: readonly FilterResult[], { taints }: NodeInfo, { tolerations }: PodSpec): string {
   const { filter } = filters.find(({ passed }) => !passed)!;
   if (filter !== NODE_READY && filter !== nodeUnschedulable.name) return filter;
-  if (
-    blockingTaint(
-      taints.filter((taint) => !isTransient(taint)),
-      tolerations,
-    )
-  )
-    return taintToleration.name;
+  const lasting = taints.filter((taint) => !isTransient(taint));
+  if (blockingTaint(lasting, tolerations)) return taintToleration.name;
   return isSelected(filters) ? filter : nodeAffinity.name;
 }
 

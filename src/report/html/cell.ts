@@ -44,8 +44,9 @@ export function faceOf({ nodes, isShort, verdicts }: Cell, notes: readonly Findi
   if (isShort && pods) return { tone: `stopped ${shortTone}`, label: pods, remark: word ? `✕ ${word}` : 'not all' };
   if (obstacle) return { tone: isShort && !isByDesign(obstacle) ? `stopped ${shortTone}` : 'off', label: `✕ ${word}` };
   if (isShort) return { tone: 'off', label: 'not tried' };
-  if (notes.length > 0)
+  if (notes.length > 0) {
     return { tone: `stopped ${toneOf(notes[0])}`, label: pods || 'fits now', remark: 'see finding' };
+  }
   return pods ? { tone: 'placed', label: `✓ ${pods}` } : { tone: 'fits', label: '✓ fits' };
 }
 
