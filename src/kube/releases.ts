@@ -121,6 +121,8 @@ export const SINCE = {
   gatesDeviceTaintRules: 35,
   /** A node scores for meeting a device request with an earlier item of `firstAvailable`. */
   scoresAlternatives: 35,
+  /** Before it, `All` in a later item of `firstAvailable` took one device, and the rest as the first item asks. */
+  finishesLaterAll: 36,
   /** Before it, PreFilter looked only at the nodes that a bound volume's hostname affinity names. */
   volumesDoNotNarrowNodes: 31,
   /** Before it, nodes that PreFilter ruled out were left out of the message. */

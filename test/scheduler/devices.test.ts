@@ -67,6 +67,15 @@ describe('a request', () => {
     ]);
   });
 
+  test('for All in a later alternative works only from 1.36', () => {
+    const firstAvailable = [
+      { name: 'pair', deviceClassName: DRIVER, count: 2, ...model('L4') },
+      { name: 'all', deviceClassName: DRIVER, allocationMode: 'All' },
+    ];
+    const web = claimant('web', 1, { devices: { requests: [{ name: 'gpu', firstAvailable }] } });
+    expect(['1.35', '1.36'].map((version) => placed(on(version, gpuNode('n1', gpus(2)), web)))).toEqual([0, 1]);
+  });
+
   test('under matchAttribute takes devices that agree', () => {
     const spec = wanting({ count: 2 }, { constraints: [{ matchAttribute: `${DRIVER}/bus` }] });
     const report = run(

@@ -14,6 +14,7 @@ import {
   ResourceClaimTemplate,
 } from '../../kube/devices';
 import { own } from '../../kube/labels';
+import { SINCE } from '../../kube/releases';
 import { PodResourceClaim } from '../../kube/types';
 import { Entry, Inventory } from '../inventory';
 import { Remarks } from '../remarks';
@@ -29,6 +30,8 @@ export interface Alternative {
   readonly matches: Matches;
   readonly expressions: readonly string[];
   readonly count: number | 'all';
+  /** It is `All` but not the first alternative, in a release whose scheduler takes one device and goes on as the first. */
+  readonly lapses?: boolean;
   /** It may take devices that are in use, and keeps nobody from them. */
   readonly isAdmin: boolean;
   readonly constraints: readonly Constraint[];
@@ -135,7 +138,10 @@ export class DeviceClaims {
         const bound = constraints.filter(
           ({ requests: names }) => names.length === 0 || names.includes(name) || names.includes(`${request.name}`),
         );
-        alternatives.push(this.alternative(name, `${path}.devices.requests[${at}]${below}`, exact, bound));
+        const alternative = this.alternative(name, `${path}.devices.requests[${at}]${below}`, exact, bound);
+        const isLaterAll = alternative.count === 'all' && alternatives.length > 0;
+        const lapses = isLaterAll && this.inventory.release.minor < SINCE.finishesLaterAll;
+        alternatives.push({ ...alternative, lapses });
       }
       requests.push(alternatives);
     }
@@ -168,6 +174,11 @@ export class DeviceClaims {
       return !doubt;
     });
     for (const alternative of kept.flat()) {
+      if (alternative.lapses) {
+        assumptions.add(
+          `${title} has All in ${alternative.name}, a later item of firstAvailable. This release's scheduler takes one such device and then goes on with the first item, and so does the check. Kubernetes 1.${SINCE.finishesLaterAll} mends that.`,
+        );
+      }
       alternative.matches.assumptions.forEach((assumption) => assumptions.add(assumption));
       for (const { attribute } of alternative.constraints) {
         if (!this.usableBy(alternative).some(({ declared }) => declared && undeclaredIn(attribute, declared))) continue;

@@ -72,8 +72,9 @@ export class DeviceCounts {
   }
 
   /** For `All`, what the poorest node that has any would give. */
-  private leastOf({ count, matches }: Alternative): number {
+  private leastOf({ count, matches, lapses }: Alternative): number {
     if (count !== 'all') return count;
+    if (lapses) return 1;
     const set = this.usableIn(matches);
     const counts = Array.from(this.supply.lists, (list) => sum(list, ({ id }) => set[id])).filter(Boolean);
     return counts.length === 0 || this.supply.network.some(({ id }) => set[id])

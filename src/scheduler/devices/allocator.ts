@@ -89,8 +89,8 @@ class Allocator {
     return false;
   }
 
-  private takeAll(request: number, alternative: Alternative): boolean {
-    const { claim } = this.requests[request];
+  private takeAll(request: number, alternative: Alternative, skipped = 0): boolean {
+    const { claim, alternatives } = this.requests[request];
     const wanted = this.states
       .map((state) => ({ claim, alternative, state }))
       .filter((pick) => matchOf(pick) >= Match.TAINTED);
@@ -104,9 +104,15 @@ class Allocator {
       return !broken && this.picks.push(pick) > 0;
     };
     this.workLeft -= this.states.length;
-    if (wanted.length > 0 && this.hasRoom(claim, wanted.length) && wanted.every(takes) && this.meet(request + 1)) {
-      return true;
-    }
+    const [first] = alternatives;
+    const goesOnAsFirst = () =>
+      first.count === 'all' ? this.takeAll(request, first, 1) : this.take(request, first, first.count - 1, 0);
+    const rest = wanted.slice(skipped);
+    const isMet =
+      wanted.length + skipped > 0 &&
+      this.hasRoom(claim, rest.length) &&
+      (alternative.lapses ? takes(rest[0]) && goesOnAsFirst() : rest.every(takes) && this.meet(request + 1));
+    if (isMet) return true;
     this.picks.length = before;
     return false;
   }
