@@ -18,12 +18,14 @@ interface Setup {
   /** What to install beside the tarball. */
   readonly packages: readonly string[];
   readonly moduleType?: 'commonjs' | 'module';
+  /** It writes default values of its own, which the checkout's cdk8s-plus does not. */
+  readonly addsLines?: boolean;
   prepare?(app: Folder): void | Promise<void>;
 }
 
 const expected = expectedBehaviour();
 
-async function check({ packages, moduleType = 'commonjs', prepare }: Setup): Promise<string> {
+async function check({ packages, moduleType = 'commonjs', addsLines, prepare }: Setup): Promise<string> {
   const app = Folder.scratch();
   app.copyExample('quick-start');
   app.write('package.json', JSON.stringify({ type: moduleType }));
@@ -33,7 +35,10 @@ async function check({ packages, moduleType = 'commonjs', prepare }: Setup): Pro
   // Compiling checks the library's types against these peers. The app then runs on Node alone.
   await app.run(TSC, '--strict', '--module', 'nodenext', '--skipDefaultLibCheck', 'main.ts');
   app.write('cdk8s.yaml', 'language: typescript\napp: node main.js\n');
-  assert.deepEqual(await behaviourOf(app, 'main.js'), await expected);
+  const [actual, wanted] = [await behaviourOf(app, 'main.js'), await expected];
+  const known = new Set(wanted.yaml.split('\n'));
+  const lines = actual.yaml.split('\n').filter((line) => !addsLines || known.has(line));
+  assert.deepEqual({ ...actual, yaml: lines.join('\n') }, wanted);
 
   const versions = packages
     .map((spec) => spec.split('@')[0])
@@ -64,6 +69,7 @@ void runChecks({
   'plus-34': () =>
     check({
       packages: [...PEERS, 'cdk8s-plus-34'],
+      addsLines: true,
       prepare: (app) => app.replace('main.ts', 'cdk8s-plus-28', 'cdk8s-plus-34'),
     }),
   esm: () => check({ packages: PEERS, moduleType: 'module' }),
