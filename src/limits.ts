@@ -75,9 +75,18 @@ export const MAX_COURSES = 5_000;
 
 // Proofs. Past any of these a shortage may go unproved, and is never proved wrongly.
 
-/** In nodes looked at: what one search may use, and what all those of one check may. Together a few seconds at worst. */
-export const SEARCH_BUDGET = 2_000_000;
-export const CHECK_BUDGET = 6_000_000;
+/**
+ * In nodes looked at: what the searches and the trials of fixes may use together, and what each pod in the input adds.
+ * A search that has not decided within this seldom does within several times as much.
+ */
+export const CHECK_BUDGET = 1_500_000;
+export const CHECK_BUDGET_FOR_A_POD = 300;
+
+/** The share of it that one search for a proof may use. */
+export const PROOF_SHARE = 0.4;
+
+/** The share that is kept from proofs for the search for a witness, which alone can turn an error into a pass. */
+export const WITNESS_SHARE = 1 / 3;
 
 /** The pods in one search, since each takes several frames of the stack. */
 export const MAX_SEARCH_DEPTH = 250;
@@ -142,20 +151,15 @@ export const MOST_REPLICAS_TRIED_UNBOUNDED = 100;
 
 // Fixes. Each trial is a whole check. Past any of these a fix may be missed, and none is offered untried.
 
-/** In objects, machines, nodes and pods, summed over all trials: about as much as one check of a thousand nodes. */
-export const TRIAL_BUDGET = 40_000;
-
-/** What a trial costs however small its input, in the same unit. */
-export const TRIAL_OVERHEAD = 100;
+/** What a trial takes from `CHECK_BUDGET` for each object, machine, node and pod, and however small its input. */
+export const TRIAL_COST_OF_AN_ITEM = 100;
+export const TRIAL_OVERHEAD = 4_000;
 
 /** Whatever the budget: one to try every error's best proposal, and one to make sure of those that worked. */
 export const FEWEST_TRIALS = 2;
 
-/** A trial's share of the budget for proofs. A change that takes a long search to judge works by luck at best. */
+/** The share of the budgets that a trial's own searches and packings get. A change that takes a long search to judge works by luck at best. */
 export const TRIAL_EFFORT = 0.05;
-
-/** A trial that ends undecided has spent its whole share, so trials stop after this many such. */
-export const MOST_UNDECIDED_TRIALS = 2;
 
 /** The trials for one error. If the budget gives each fewer than the least, all their fixes are tried together. */
 export const FEWEST_TRIALS_ALONE = 6;

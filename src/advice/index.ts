@@ -3,7 +3,7 @@ import { Checked, Problem, problemOf } from './problem';
 import { TriedFix } from './step';
 import { fixAlone } from './trials/alone';
 import { fixTogether } from './trials/together';
-import { affordableTrials, Trials } from './trials/work';
+import { Trials } from './trials/work';
 import { FEWEST_TRIALS_ALONE, MOST_TRIALS_ALONE, MOST_TRIALS_TOGETHER } from '../limits';
 import { isError, Judged } from '../rules/judgement';
 
@@ -35,9 +35,9 @@ export function advise(checked: Checked, findings = checked.judged): Map<Judged,
 
 function findFixes(checked: Checked, errors: readonly Problem[]): ReadonlyMap<Problem, TriedFix | undefined> {
   if (errors.length === 0) return new Map();
-  const affordable = affordableTrials(checked.analysis);
-  const each = Math.min(Math.floor(affordable / errors.length), MOST_TRIALS_ALONE);
-  if (each < FEWEST_TRIALS_ALONE) return fixTogether(checked, errors, Math.min(affordable, MOST_TRIALS_TOGETHER));
   const trials = new Trials(checked);
+  const { affordable } = trials;
+  const each = Math.min(Math.floor(affordable / errors.length), MOST_TRIALS_ALONE);
+  if (each < FEWEST_TRIALS_ALONE) return fixTogether(errors, trials, Math.min(affordable, MOST_TRIALS_TOGETHER));
   return new Map(errors.map((problem) => [problem, fixAlone(problem, trials, each)]));
 }

@@ -17,7 +17,7 @@ import { withDaemonTolerations } from '../input/admission/tolerations';
 import { Model } from '../input/model';
 import { isDaemon, Workload } from '../input/workload';
 import { memo, sortedBy } from '../kube/collections';
-import { Needs, Prover } from '../proof/prover';
+import { Needs, Prover, Work } from '../proof/prover';
 import { STATIC_FILTERS } from '../scheduler/filters';
 import { rankOf } from '../scheduler/pod-info';
 import { PodSet } from '../simulation/pod-set';
@@ -57,6 +57,7 @@ export interface Analysis {
   readonly scenario?: ScenarioOutcome;
   /** What was left out because the input is large. */
   readonly skippedChecks: ReadonlySet<string>;
+  readonly work: Work;
   /** It goes by the id, so the workload may be one from another check. */
   outcomeOf(workload: Workload | undefined): Outcome | undefined;
 }
@@ -127,6 +128,7 @@ export function analyse(
     crowdings: after?.crowdings ?? crowdings,
     scenario: after?.scenario,
     skippedChecks,
+    work: prover.work,
     outcomeOf: (workload) =>
       workload && (byId ??= new Map(outcomes.map((each) => [each.workload.id, each]))).get(workload.id),
   };

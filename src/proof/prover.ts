@@ -10,12 +10,14 @@ import { isDaemon, Workload } from '../input/workload';
 import { memo, sum } from '../kube/collections';
 import {
   CHECK_BUDGET,
+  CHECK_BUDGET_FOR_A_POD,
   MAX_NAMED_PODS,
   MAX_REPLICAS,
   MAX_SEARCH_DEPTH,
   PACKING_BUDGET,
   PACKING_BUDGET_FOR_A_POD,
-  SEARCH_BUDGET,
+  PROOF_SHARE,
+  WITNESS_SHARE,
 } from '../limits';
 import { exclusionsOf } from '../scheduler/exclusions';
 import { PodGroup } from '../scheduler/pod-groups';
@@ -26,6 +28,14 @@ const NO_ORDER = 'fit in no order';
 
 /** How many pods of each workload have to land. */
 export type Needs = ReadonlyMap<Workload, number>;
+
+/** In nodes looked at. */
+export interface Work {
+  /** What the searches have left of the check's budget, for the trials of fixes. */
+  readonly left: number;
+  /** By searches and packings. */
+  readonly done: number;
+}
 
 export interface Question {
   readonly workload: Workload;
@@ -48,6 +58,8 @@ export interface Proof {
  * placed.
  */
 export class Prover {
+  private readonly budget: number;
+  private readonly packingBudget: number;
   private left: number;
   private readonly packingWork: WorkLeft;
   private own?: Simulation;
@@ -59,14 +71,19 @@ export class Prover {
   /** @param effort The share of the full budget that its searches get. */
   constructor(
     private readonly model: Model,
-    private readonly effort = 1,
+    effort = 1,
   ) {
-    this.left = effort * CHECK_BUDGET;
     const pods = Math.min(
       MAX_REPLICAS,
       sum(model.workloads, ({ replicas }) => replicas),
     );
-    this.packingWork = { left: effort * (PACKING_BUDGET + PACKING_BUDGET_FOR_A_POD * pods) };
+    this.left = this.budget = effort * (CHECK_BUDGET + CHECK_BUDGET_FOR_A_POD * pods);
+    this.packingBudget = effort * (PACKING_BUDGET + PACKING_BUDGET_FOR_A_POD * pods);
+    this.packingWork = { left: this.packingBudget };
+  }
+
+  public get work(): Work {
+    return { left: this.left, done: this.budget - this.left + this.packingBudget - this.packingWork.left };
   }
 
   public get simulation(): Simulation {
@@ -204,8 +221,9 @@ export class Prover {
 
   /** One search, paid for out of what is left of the budget. */
   private run(asks: readonly Ask[], simulation: Simulation, purpose: 'find' | 'refute'): Verdict {
-    if (this.left <= 0) return 'undecided';
-    const granted = Math.min(this.left, this.effort * SEARCH_BUDGET);
+    const { left, budget } = this;
+    const granted = purpose === 'find' ? left : Math.min(left - WITNESS_SHARE * budget, PROOF_SHARE * budget);
+    if (granted <= 0) return 'undecided';
     const work: WorkLeft = { left: granted };
     const [required, helpers] = [asks, this.helpersOf(asks, simulation)].map((some) =>
       some.flatMap((ask) => ask.inAnyOrder()),

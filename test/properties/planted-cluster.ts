@@ -3,7 +3,7 @@ import { Machine, PlainCluster, PlainNode, PlainPool, PlainWorkload, Topology } 
 import { Random } from '../conformance/random';
 
 /** With the full budget, a search that gives out on one of these takes seconds. No property may depend on the budget. */
-export const PLANTED_EFFORT = 0.02;
+export const PLANTED_EFFORT = 0.08;
 
 const ZONES = ['zone0', 'zone1', 'zone2'];
 

@@ -23,7 +23,7 @@ interface Success {
  * Tries a proposal for every problem in one check, and in further rounds the next one for those that failed.
  * What is offered is exactly what was changed in a round that did no harm.
  */
-export function fixTogether(checked: Checked, batch: readonly Problem[], rounds: number): Map<Problem, TriedFix> {
+export function fixTogether(batch: readonly Problem[], trials: Trials, rounds: number): Map<Problem, TriedFix> {
   const rivals = rivalsIn(batch);
   const queues = new Map(batch.map((problem) => [problem, queueFor({ ...problem, batch }, rivals.has(problem))]));
   const nextOf = (problems: readonly Problem[]) =>
@@ -31,12 +31,12 @@ export function fixTogether(checked: Checked, batch: readonly Problem[], rounds:
       const { done, value } = queues.get(problem)!.next();
       return done ? [] : [[problem, value]];
     });
-  const trials = new Trials(checked);
+
   let best: Success | undefined;
   let picks = withoutClashes(nextOf(batch));
   for (let left = rounds; left > 0 && picks.size > (best?.picks.size ?? 0); left--) {
     const trial = tryAll(picks.values(), trials);
-    const winners = trial ? winnersOf(picks, trial, checked) : new Map<Problem, Proposal>();
+    const winners = trial ? winnersOf(picks, trial, trials.checked) : new Map<Problem, Proposal>();
     if (trial?.harms.length === 0 && new Set(winners.values()).size === new Set(picks.values()).size) {
       best = { picks: winners, trial };
     }

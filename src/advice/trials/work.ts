@@ -2,41 +2,41 @@ import { Trial } from './trial';
 import { Analysis } from '../../analysis/analysis';
 import { FieldChange } from '../../api/finding';
 import { sum } from '../../kube/collections';
-import { FEWEST_TRIALS, MOST_UNDECIDED_TRIALS, TRIAL_BUDGET, TRIAL_OVERHEAD } from '../../limits';
+import { FEWEST_TRIALS, TRIAL_COST_OF_AN_ITEM, TRIAL_OVERHEAD } from '../../limits';
 import { Checked } from '../problem';
 
-/** Runs each trial once, however many problems want it, and stops once they prove too hard to decide. */
+/** Runs each trial once, however many problems want it, for as long as the check's budget lasts. */
 export class Trials {
   private readonly done = new Map<string, Trial | undefined>();
-  private undecided = 0;
+  private readonly cost: number;
+  private left: number;
 
-  constructor(private readonly checked: Checked) {}
+  constructor(public readonly checked: Checked) {
+    this.cost = costOfRepeating(checked.analysis);
+    this.left = checked.analysis.work.left;
+  }
+
+  /** How many more there can be, if none of them needs a search. */
+  public get affordable(): number {
+    return Math.max(FEWEST_TRIALS - this.done.size, Math.floor(this.left / this.cost));
+  }
 
   public of(changes: readonly FieldChange[]): Trial | undefined {
     const key = JSON.stringify(changes);
-    if (!this.done.has(key) && this.undecided < MOST_UNDECIDED_TRIALS) {
+    if (!this.done.has(key) && this.affordable > 0) {
       const trial = Trial.of(this.checked, changes);
       this.done.set(key, trial);
-      if (trial && isUndecided(trial.after.analysis)) this.undecided++;
+      this.left -= this.cost + (trial?.after.analysis.work.done ?? 0);
     }
     return this.done.get(key);
   }
 }
 
-/** How many more checks the search for fixes may run. */
-export function affordableTrials(analysis: Analysis): number {
-  if (isUndecided(analysis)) return FEWEST_TRIALS;
-  const { model, simulation, outcomes } = analysis;
-  const pods = sum(outcomes, ({ wanted, goals = [] }) => wanted * (1 + goals.length));
-  const size =
+function costOfRepeating({ model, simulation, outcomes }: Analysis): number {
+  const items =
     model.inventory.entries.length +
     sum(model.cluster.pools, ({ machines }) => machines.length) +
     simulation.cluster.nodes.length +
-    pods;
-  return Math.max(FEWEST_TRIALS, Math.floor(TRIAL_BUDGET / (TRIAL_OVERHEAD + size)));
-}
-
-/** A search for a proof that ends undecided has used all the work that it may, however small the input. */
-function isUndecided({ outcomes }: Analysis): boolean {
-  return outcomes.some(({ shortage }) => shortage?.certainty === 'undecided');
+    sum(outcomes, ({ wanted, goals = [] }) => wanted * (1 + goals.length));
+  return TRIAL_OVERHEAD + TRIAL_COST_OF_AN_ITEM * items;
 }
