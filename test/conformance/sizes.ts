@@ -75,11 +75,12 @@ export function sizingInput(seed: number): Manifest[] {
     const spec: Manifest = { ...asking(requests), ...rule };
     if (random.chance(0.15)) spec.containers[0].ports = onHostPort(80).containers[0].ports;
     const pool = random.maybe(0.4, () => random.pick(pools));
-    if (pool)
+    if (pool) {
       Object.assign(spec, {
         nodeSelector: { 'node-pool': pool.name },
         tolerations: [{ key: RESERVED.key, operator: 'Exists' }],
       });
+    }
     const hasDisks = random.chance(0.2);
     return workload(
       hasDisks ? 'StatefulSet' : 'Deployment',

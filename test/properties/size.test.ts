@@ -83,8 +83,9 @@ function isLegal(apps: App[], hosts: Host[], pods: App[][], isFinal: boolean): b
     const counts = new Map<unknown, number>();
     hosts.forEach((host, at) => {
       const domain = app.rule === 'zones' ? host.zone : at;
-      if (mayUse(app, host))
+      if (mayUse(app, host)) {
         counts.set(domain, (counts.get(domain) ?? 0) + pods[at].filter((each) => each === app).length);
+      }
     });
     return Math.max(...counts.values()) - Math.min(...counts.values()) <= 1;
   };
@@ -120,8 +121,9 @@ function shunsAZone(apps: App[], hosts: Host[], zones: string[]): boolean {
 
 function* layouts(kinds: Host[], size: number): Generator<Host[]> {
   if (size === 0) return yield [];
-  for (const [at, kind] of kinds.entries())
+  for (const [at, kind] of kinds.entries()) {
     for (const rest of layouts(kinds.slice(at), size - 1)) yield [kind, ...rest];
+  }
 }
 
 function fewest({ apps, kinds, zones }: ReturnType<typeof generate>): number {

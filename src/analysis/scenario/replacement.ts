@@ -41,8 +41,9 @@ export function replacePool(
   const overheads = new Map(old.map((node) => [node, unmanagedDaemonsOn(node, simulation)]));
   let [added, replaced] = [0, 0];
   const addUpTo = (count: number) => {
-    for (; added < Math.min(count, old.length); added++)
+    for (; added < Math.min(count, old.length); added++) {
       addSuccessor(old[added], overheads.get(old[added])!, simulation);
+    }
     allowSurge(added - replaced);
     disruption.reschedule(0);
   };

@@ -76,8 +76,9 @@ export class Packer {
     let fit: PodFit | undefined;
     const lands = ({ pod, node }: Plan['steps'][number]): boolean => {
       const set = simulation.setOf(pod);
-      if (set.startsInOrder && pod.ordinal > 0 && pod.ordinal < set.wanted && !set.podAt(pod.ordinal - 1).node)
+      if (set.startsInOrder && pod.ordinal > 0 && pod.ordinal < set.wanted && !set.podAt(pod.ordinal - 1).node) {
         return false;
+      }
       if (!fit?.suits(pod, cluster)) fit = new PodFit(pod, cluster);
       if (cluster.quotas.exceeded(pod.template.charges) || !fit.passes(nodes[node])) return false;
       cluster.bind(pod, nodes[node]);

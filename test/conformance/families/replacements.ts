@@ -20,7 +20,12 @@ export const replacements: Family = (random) => {
     ...(spare ? [spare] : []),
     ...mainTenant(random, size, zones),
     ...budgetsOn('web', random, size),
-    ...(random.chance(0.4) ? [workload('Deployment', 'side', size, { ...onHostPort(80), nodeSelector: IN_POOL }), ...budgetsOn('side', random, size)] : []),
+    ...(random.chance(0.4)
+      ? [
+          workload('Deployment', 'side', size, { ...onHostPort(80), nodeSelector: IN_POOL }),
+          ...budgetsOn('side', random, size),
+        ]
+      : []),
     ...(random.chance(0.3) ? [workload('DaemonSet', 'agent', 0, asking({ cpu: '100m' }))] : []),
   ];
   return { objects, scenario: { replacePool: 'general', surge: random.pick([0, 0, 1, 1, 2]) } };

@@ -70,5 +70,11 @@ const ownerOf = (pod: Manifest, cluster: LiveCluster): string => cluster.lineage
 function successorOf({ apiVersion, kind, metadata, spec, status: { capacity, allocatable } }: Manifest): Manifest {
   const name = `${metadata.name}-new`;
   const labels = { ...metadata.labels, [HOSTNAME_LABEL]: name };
-  return { apiVersion, kind, metadata: { name, labels }, spec: { taints: spec.taints }, status: { capacity, allocatable } };
+  return {
+    apiVersion,
+    kind,
+    metadata: { name, labels },
+    spec: { taints: spec.taints },
+    status: { capacity, allocatable },
+  };
 }
