@@ -26,13 +26,14 @@ const MOST_REMEMBERED = 5_000;
 
 /** A dump repeats most of its lines. Remembering them saves the work, and lets equal values share one string. */
 export class ContentReader {
-  private readonly known = new Map<string, Content>();
+  private known = new Map<string, Content>();
 
   public read(text: string): Content {
     if (text.length > LONGEST_PLAIN_LINE) return { value: INTRICATE };
     let content = this.known.get(text);
     if (!content) {
-      if (this.known.size >= MOST_REMEMBERED) this.known.clear();
+      // Unlike `clear`, a new map lets the old entries be collected while they are young.
+      if (this.known.size >= MOST_REMEMBERED) this.known = new Map();
       this.known.set(text, (content = contentOf(text)));
     }
     return content;

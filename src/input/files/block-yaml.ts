@@ -40,7 +40,7 @@ export function parseBlockYaml({ text }: Source): Document[] | undefined {
 
 class BlockReader {
   private readonly contents = new ContentReader();
-  private readonly blocks = new Map<string, { column: number; value: unknown }>();
+  private blocks = new Map<string, { column: number; value: unknown }>();
   private readonly spans = new Map<unknown, Span>();
   /** Where the next thing to read starts, its column, and where its line ends. */
   private at = 0;
@@ -95,7 +95,7 @@ class BlockReader {
   private shared(text: string, column: number, value: unknown): unknown {
     const earlier = this.blocks.get(text);
     if (earlier?.column === column) return earlier.value;
-    if (this.blocks.size >= MOST_SHARED) this.blocks.clear();
+    if (this.blocks.size >= MOST_SHARED) this.blocks = new Map();
     this.blocks.set(text, { column, value });
     return value;
   }
