@@ -10,7 +10,7 @@ import {
   EksctlProvisioner,
   KarpenterProvisioner,
 } from '../../src';
-import { formatClusterFile } from '../../src/input/cluster';
+import { formatClusterFile } from '../../src/input/cluster/file/write';
 import { Random } from '../conformance/random';
 import { deployment, poolsIn, req, ZONE } from '../input/cluster/builders';
 

@@ -3,13 +3,8 @@ import { join } from 'node:path';
 import Ajv from 'ajv';
 import { load } from 'js-yaml';
 import { clusterFile, eksctl, GROUP, node, nodePool, poolsIn, problemsIn, req, ZONE } from './builders';
-import {
-  formatClusterFile,
-  readCluster,
-  readWholeCluster,
-  toClusterFile,
-  writeClusterFile,
-} from '../../../src/input/cluster';
+import { readCluster, readWholeCluster, toClusterFile } from '../../../src/input/cluster';
+import { formatClusterFile, writeClusterFile } from '../../../src/input/cluster/file/write';
 import { folder } from '../files/scratch';
 
 const stored = fs.readFileSync(join(__dirname, 'fixtures/format-1.yaml'), 'utf8');

@@ -1,5 +1,6 @@
 import { clusterFile, eksctl, GROUP, node, nodePool, poolsIn, req, TYPE, ZONE } from './builders';
-import { formatClusterFile, readCluster, readWholeCluster } from '../../../src/input/cluster';
+import { readCluster, readWholeCluster } from '../../../src/input/cluster';
+import { formatClusterFile } from '../../../src/input/cluster/file/write';
 
 const dumped = node('a', { 'karpenter.sh/nodepool': 'web' });
 const declared = nodePool('web', [req(TYPE, 'In', 'm5.large')], { spec: { limits: { nodes: 5 } } });
