@@ -72,7 +72,7 @@ export function podPathsOf({ templatePath, fieldPaths = {} }: GroupDescription):
 }
 
 /** The path up to the last wildcard: what the group has one of for each item. */
-export function repeatedPart(path: string): FieldPath {
+function repeatedPart(path: string): FieldPath {
   const keys = parsePath(path);
   return keys.slice(0, keys.lastIndexOf(EVERY) + 1);
 }

@@ -74,6 +74,14 @@ export class Field {
     );
   }
 
+  public strings(): string[] {
+    return this.items().map((item) => item.string());
+  }
+
+  public nonEmptyString(): string {
+    return this.checked((text) => (text === '' ? 'must not be empty' : undefined));
+  }
+
   /** A string in which `problemOf` finds no fault. */
   public checked(problemOf: (text: string) => string | undefined): string {
     const text = this.string();
@@ -141,6 +149,10 @@ export class Field {
     return problem === undefined ? (taint as NodeTaint) : this.refuse(`illegal taint ${problem}`);
   }
 
+  public taints(): NodeTaint[] {
+    return this.items().map((item) => item.taint());
+  }
+
   /** A taint as kubectl writes it: `key=value:Effect`. */
   public taintText(): NodeTaint {
     return this.blame(() => parseTaint(this.string()));
@@ -164,6 +176,10 @@ export class Field {
       field.refuse(`must be one whole number for operator ${operator}`);
     const step = { Gt: 0n, Lt: 0n, Gte: -1n, Lte: 1n }[operator];
     return { key, operator: operator.slice(0, 2), values: [`${bound + step}`] };
+  }
+
+  public requirements(): Requirement[] {
+    return this.items().map((item) => item.requirement());
   }
 
   /** Makes an InputError from `read` a problem of this field. */

@@ -11,6 +11,9 @@ const CPUS = [1, 2, 4, 8, 16, 32, 64, 128, 256];
 const GIB_PER_CPU = [2, 4, 16];
 const GPU_COUNTS = [0, 1, 8];
 
+/** For a disk of unknown size: more than any pod asks for. */
+export const AMPLE_DISK_GIB = 16 * 1024;
+
 function standIn(arch: string, cpus: number, memoryGiB: number, gpus: number): MachineDescription {
   const allocatable = { cpu: `${cpus}`, memory: `${memoryGiB}Gi`, 'ephemeral-storage': '16Ti', pods: '250' };
   return {

@@ -43,8 +43,7 @@ export function readNode(object: Field, index: number): DumpedNode {
     labels: object.at('metadata', 'labels').acceptedLabels(),
     taints: object
       .at('spec', 'taints')
-      .items()
-      .map((taint) => taint.taint())
+      .taints()
       .filter((taint) => !isTransient(taint)),
     allocatable: status.at('allocatable').optional?.resources() ?? capacity,
     capacity,

@@ -168,7 +168,7 @@ function startUpTextOf(group: Field): string {
 
 /** A list, or the older map from key to `value:Effect`. */
 function readTaints(taints: Field): NodeTaint[] {
-  if (Array.isArray(taints.value)) return taints.items().map((taint) => taint.taint());
+  if (Array.isArray(taints.value)) return taints.taints();
   return taints
     .entries()
     .map(([key, rest]) =>

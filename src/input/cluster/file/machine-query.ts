@@ -9,10 +9,7 @@ export function readMachineQuery(query: Field): MachineQuery {
   const overhead = query.only([...FIELDS, ...KUBELET_FIELDS]).at('memoryOverhead').optional;
   return {
     provider: query.at('provider').oneOf(Object.keys(KARPENTER_PROVIDERS) as KarpenterProviderName[]),
-    requirements: query
-      .at('requirements')
-      .items()
-      .map((item) => item.requirement()),
+    requirements: query.at('requirements').requirements(),
     ...readKubelet(query),
     diskGiB: query.at('diskGiB').optional?.count(),
     imageFamily: query.at('imageFamily').optional?.oneOf(IMAGE_FAMILIES),

@@ -105,7 +105,7 @@ function readFeatureGates(gates: Field): FeatureGates {
 }
 
 function readPool(pool: Field, clusterZones: readonly string[], index: number): PoolDescription {
-  const name = pool.at('name').checked((text) => (text === '' ? 'must not be empty' : undefined));
+  const name = pool.at('name').nonEmptyString();
   const selector = pool.at('selector').optional?.labels() ?? { [DEFAULT_POOL_LABEL]: pool.at('name').name() };
   if (Object.keys(selector).length === 0) pool.at('selector').refuse('must have at least one label');
   const ownLabels = pool.at('labels').labels();
@@ -125,10 +125,7 @@ function readPool(pool: Field, clusterZones: readonly string[], index: number): 
     name,
     selector,
     labels,
-    openLabels: pool
-      .at('openLabels')
-      .optional?.items()
-      .map((item) => item.requirement()),
+    openLabels: pool.at('openLabels').optional?.requirements(),
     taints: pool
       .at('taints')
       .items()
@@ -151,10 +148,7 @@ function readPool(pool: Field, clusterZones: readonly string[], index: number): 
       .at('undescribed')
       .optional?.items()
       .map((gap) => gap.oneOf(POOL_GAPS)),
-    assumptions: pool
-      .at('assumptions')
-      .optional?.items()
-      .map((text) => text.string()),
+    assumptions: pool.at('assumptions').optional?.strings(),
     source: { index, maxNodesPath: pool.at('maxNodes').path, limitsPath: pool.at('limits').path },
   };
 }

@@ -1,14 +1,7 @@
 import { unlessEmpty } from '../../../kube/collections';
 import { DEFAULT_SCHEDULER, ProfileSettings, SCORE_PLUGINS, SCORING_STRATEGIES } from '../../../kube/scheduler-profile';
 import { Field } from '../field';
-import {
-  between,
-  readAddedAffinity,
-  readDefaultSpread,
-  readDistinct,
-  readSchedulerName,
-  readShape,
-} from '../scheduler/settings';
+import { between, readAddedAffinity, readDefaultSpread, readDistinct, readShape } from '../scheduler/settings';
 
 const FIELDS: readonly (keyof ProfileSettings)[] = [
   'schedulerName',
@@ -34,15 +27,9 @@ function readProfile(profile: Field): ProfileSettings {
   if (!hasShape) shape.optional?.refuse('is only for the scoringStrategy RequestedToCapacityRatio');
   const weights = (map: Field, read: (weight: Field) => number) =>
     unlessEmpty(Object.fromEntries(map.entries().map(([key, weight]) => [key, read(weight)])));
-  const texts = (key: string) =>
-    unlessEmpty(
-      profile
-        .at(key)
-        .items()
-        .map((item) => item.string()),
-    );
+  const texts = (key: string) => unlessEmpty(profile.at(key).strings());
   return {
-    schedulerName: name.optional ? readSchedulerName(name) : DEFAULT_SCHEDULER,
+    schedulerName: name.optional ? name.nonEmptyString() : DEFAULT_SCHEDULER,
     scoringStrategy,
     resourceWeights: weights(profile.at('resourceWeights'), (weight) => between(1, 100, weight)),
     shape: hasShape ? readShape(shape) : undefined,

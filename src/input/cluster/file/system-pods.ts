@@ -24,7 +24,7 @@ function readSystemPod(field: Field): SystemPodDescription {
     field.at('requests', 'pods').refuse('cannot be requested: each pod takes one slot');
   }
   return {
-    name: field.at('name').checked((text) => (text === '' ? 'must not be empty' : undefined)),
+    name: field.at('name').nonEmptyString(),
     namespace: field.at('namespace').optional?.checked(dnsLabelProblem) ?? SYSTEM_NAMESPACE,
     replicas: field.at('replicas').optional?.nodeCount(),
     requests,
@@ -34,11 +34,7 @@ function readSystemPod(field: Field): SystemPodDescription {
         .at('nodeSelectorTerms')
         .items()
         .map((term) => ({
-          matchExpressions: term
-            .only(['matchExpressions'])
-            .at('matchExpressions')
-            .items()
-            .map((item) => item.requirement()),
+          matchExpressions: term.only(['matchExpressions']).at('matchExpressions').requirements(),
         })),
     ),
     tolerations: field

@@ -1,4 +1,4 @@
-import { ACCELERATOR_LABEL, AttachedGpus, withGpus } from './gpus';
+import { ACCELERATOR_LABEL, AttachedGpus, withGkeGpus } from './gpus';
 import {
   COMPUTE_CLASS_LABEL,
   describeMachine,
@@ -47,7 +47,7 @@ export function readComputeClass(object: Field, index: number): Declaration {
       },
       taints: [
         ...(name === DEFAULT_CLASS ? [] : [{ key: COMPUTE_CLASS_LABEL, value: name, effect: 'NoSchedule' } as const]),
-        ...taintsOf(spec.at('nodePoolConfig')),
+        ...spec.at('nodePoolConfig', 'taints').taints(),
         ...commonTaints(rules),
       ],
       zones,
@@ -69,16 +69,9 @@ export function readComputeClass(object: Field, index: number): Declaration {
   return { platform: 'gke', zones: [], poolName: name, pools: makesPools ? [readPool] : [] };
 }
 
-function taintsOf(holder: Field): NodeTaint[] {
-  return holder
-    .at('taints')
-    .items()
-    .map((taint) => taint.taint());
-}
-
 /** A pod that does not tolerate one rule's taint can still use another rule. */
 function commonTaints(rules: readonly Field[]): NodeTaint[] {
-  const [first = [], ...others] = rules.map(taintsOf);
+  const [first = [], ...others] = rules.map((rule) => rule.at('taints').taints());
   return first.filter((taint) => others.every((taints) => taints.map(formatTaint).includes(formatTaint(taint))));
 }
 
@@ -128,6 +121,6 @@ function carrying(gpus: AttachedGpus, machines: readonly MachineDescription[]): 
   return built.length > 0
     ? built
         .filter((each) => countOf(each) >= gpus.count)
-        .map((each) => withGpus(each, { ...gpus, count: countOf(each) }))
-    : machines.filter(({ name }) => name?.startsWith('n1-')).map((each) => withGpus(each, gpus));
+        .map((each) => withGkeGpus(each, { ...gpus, count: countOf(each) }))
+    : machines.filter(({ name }) => name?.startsWith('n1-')).map((each) => withGkeGpus(each, gpus));
 }

@@ -16,7 +16,7 @@ export interface AttachedGpus {
 }
 
 /** GKE offers each partition and each share as one `nvidia.com/gpu`. */
-export function withGpus(machine: MachineDescription, gpus: AttachedGpus): MachineDescription {
+export function withGkeGpus(machine: MachineDescription, gpus: AttachedGpus): MachineDescription {
   const { type, count, partitionSize, sharingStrategy, clients } = gpus;
   const partitions = Math.floor(SLICES / parseInt(partitionSize ?? '', 10)) || 1;
   const offered = { [GPU_RESOURCES.nvidia]: `${count * partitions * (clients || 1)}` };

@@ -1,12 +1,12 @@
 import {
-  labelsOfMachine,
   KARPENTER_PROVIDERS,
   karpenterMemoryMiB,
   KarpenterProviderName,
   karpenterRoomOn,
-  withRoom,
+  labelsOfMachine,
   MachineType,
   machineTypesOf,
+  withRoom,
 } from '../../../catalog';
 import { memo } from '../../../kube/collections';
 import { ARCH_LABEL, INSTANCE_TYPE_LABEL, own } from '../../../kube/labels';
@@ -16,7 +16,7 @@ import { Labels } from '../../../kube/types';
 import { MachineDescription, MachineQuery } from '../description';
 import { standInRange } from '../stand-ins';
 
-export interface MachineChoice {
+export interface ChosenMachines {
   /** Small to large, and never empty. */
   readonly machines: readonly MachineDescription[];
   /** False if the requirements rule out every machine there is. `machines` then holds a stand-in. */
@@ -41,7 +41,7 @@ export function isMachineLabel(provider: KarpenterProviderName, key: string): bo
   );
 }
 
-export function chooseMachines(query: MachineQuery): MachineChoice {
+export function chooseMachines(query: MachineQuery): ChosenMachines {
   const chosen = offersOf(query.provider).filter(
     ({ type, labels }) =>
       (query.imageFamily !== 'windows' || type.arch === 'amd64') && meetsAll(query.requirements, labels),

@@ -6,11 +6,11 @@ import { amountOf } from '../../../kube/quantity';
 import { valueMeets } from '../../../kube/selectors';
 import { Requirement } from '../../../kube/types';
 import { Field, FieldProblem } from '../field';
+import { AMPLE_DISK_GIB } from '../stand-ins';
 
 export const CAPACITY_TYPE_LABEL = 'karpenter.sh/capacity-type';
 
 const PROVIDER_NAMES = Object.keys(KARPENTER_PROVIDERS) as KarpenterProviderName[];
-const AMPLE_DISK_GIB = 16 * 1024;
 const AUTO_MODE_POD_LIMIT = 110;
 
 /** `Kind.group` of each provider's node class. */

@@ -29,10 +29,7 @@ export function readNodeOverlay(object: Field): NodeOverlay {
   return {
     name: object.at('metadata', 'name').string(),
     weight: countUpTo(MOST_WEIGHT, spec.at('weight')) ?? 0,
-    requirements: spec
-      .at('requirements')
-      .items()
-      .map((item) => item.requirement()),
+    requirements: spec.at('requirements').requirements(),
     capacity: spec.at('capacity').resources(),
   };
 }

@@ -33,10 +33,7 @@ export function readNodePool(object: Field, index: number, classes: NodeClasses)
   // To Karpenter a label is a requirement with one value.
   const requirements = [
     ...requirementsOf({ matchLabels: template.at('metadata', 'labels').labels() }),
-    ...template
-      .at('spec', 'requirements')
-      .items()
-      .map((item) => item.requirement()),
+    ...template.at('spec', 'requirements').requirements(),
   ].map((requirement) => ({ ...requirement, key: own(ALIASES, requirement.key) ?? requirement.key }));
   const reference = template.at('spec', 'nodeClassRef');
   const provider = providerOf(reference, requirements);
@@ -71,14 +68,8 @@ export function readNodePool(object: Field, index: number, classes: NodeClasses)
         ...labels,
       },
       openLabels,
-      taints: template
-        .at('spec', 'taints')
-        .items()
-        .map((taint) => taint.taint()),
-      startupTaints: template
-        .at('spec', 'startupTaints')
-        .items()
-        .map((taint) => taint.taint()),
+      taints: template.at('spec', 'taints').taints(),
+      startupTaints: template.at('spec', 'startupTaints').taints(),
       zones,
       machines: choice.machines,
       machineQuery,

@@ -1,10 +1,10 @@
+import { CAPACITY_TYPE_LABEL } from './node-class';
 import { HOSTNAME_LABEL } from '../../../kube/labels';
 import { listed } from '../../../kube/wording';
 import { PoolDescription } from '../description';
 import { Field, FieldProblem } from '../field';
 
 const OWN_DOMAIN = 'karpenter.sh';
-const CAPACITY_TYPE_KEY = `${OWN_DOMAIN}/capacity-type`;
 const CAPACITY_TYPES = ['on-demand', 'spot', 'reserved'];
 const MOST_WEIGHT = 100;
 const MOST_MIN_VALUES = 50;
@@ -46,13 +46,13 @@ function validateRequirement(item: Field): void {
   }
   const [bound] = item.at('values').items();
   if ((operator === 'Gt' || operator === 'Lt') && bound.string().startsWith('-')) bound.mustBe('0 or more');
-  if (key === CAPACITY_TYPE_KEY && operator === 'In' && !values.some((value) => CAPACITY_TYPES.includes(value))) {
+  if (key === CAPACITY_TYPE_LABEL && operator === 'In' && !values.some((value) => CAPACITY_TYPES.includes(value))) {
     item.at('values').refuse(`must have one of ${listed(CAPACITY_TYPES)}, or the pool never becomes Ready`);
   }
 }
 
 function validateKey(key: string, place: Field): void {
-  if (key === HOSTNAME_LABEL || (key !== CAPACITY_TYPE_KEY && key.split('/')[0].endsWith(OWN_DOMAIN))) {
+  if (key === HOSTNAME_LABEL || (key !== CAPACITY_TYPE_LABEL && key.split('/')[0].endsWith(OWN_DOMAIN))) {
     place.refuse(`the label ${key} is restricted: Karpenter sets it, or keeps its domain for itself`);
   }
 }

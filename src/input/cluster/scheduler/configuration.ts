@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { readPlugins } from './plugins';
-import { between, readAddedAffinity, readDefaultSpread, readDistinct, readSchedulerName, readShape } from './settings';
+import { between, readAddedAffinity, readDefaultSpread, readDistinct, readShape } from './settings';
 import { unlessEmpty } from '../../../kube/collections';
 import { DEFAULT_SCHEDULER, ProfileSettings, SCORING_STRATEGIES } from '../../../kube/scheduler-profile';
 import { Declaration } from '../declaration';
@@ -54,7 +54,7 @@ function readProfile(profile: Field, isAlone: boolean, extenders: readonly Field
   );
   const name = profile.at('schedulerName');
   return {
-    schedulerName: isAlone && !name.optional ? DEFAULT_SCHEDULER : readSchedulerName(name),
+    schedulerName: isAlone && !name.optional ? DEFAULT_SCHEDULER : name.nonEmptyString(),
     ...readScoringStrategy(fit.at('scoringStrategy')),
     addedAffinity: readAddedAffinity(argumentsOf('NodeAffinity', ['addedAffinity']).at('addedAffinity')),
     defaultSpread: readSpreadArguments(argumentsOf('PodTopologySpread', ['defaultingType', 'defaultConstraints'])),

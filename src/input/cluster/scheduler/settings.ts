@@ -7,10 +7,6 @@ import { NodeAffinity, TopologySpreadConstraint } from '../../../kube/types';
 import { Field } from '../field';
 import { validated } from '../file/injections';
 
-export function readSchedulerName(field: Field): string {
-  return field.checked((name) => (name === '' ? 'must not be empty' : undefined));
-}
-
 export function readDistinct(list: Field, read: (profile: Field) => ProfileSettings): ProfileSettings[] {
   const names = new Set<string>();
   return list.items().map((item) => {

@@ -1,4 +1,4 @@
-import { AMPLE_DISK_GIB, PoolDraft } from './pool-draft';
+import { PoolDraft } from './pool-draft';
 import { blockOf, known, nameFromAddress, Resource, Resources, whyHidden } from './resources';
 import { applyPlatform, MachineType, PLATFORMS } from '../../../catalog';
 import { OS_LABEL } from '../../../kube/labels';
@@ -11,7 +11,7 @@ import { doubtsAbout, KubeletChanges } from '../eks/bootstrap';
 import { managedPodLimit } from '../eks/pod-limit';
 import { Field } from '../field';
 import { describeNamed } from '../named-machines';
-import { largestStandIn, undescribedPool } from '../stand-ins';
+import { AMPLE_DISK_GIB, largestStandIn, undescribedPool } from '../stand-ins';
 
 const DEFAULT_TYPE = 't3.medium';
 const WINDOWS_DISK_GIB = 50;

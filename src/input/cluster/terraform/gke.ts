@@ -7,7 +7,7 @@ import { Declaration, PoolReader } from '../declaration';
 import { MachineDescription } from '../description';
 import { Field } from '../field';
 import { autoProvisionedPool } from '../gke/auto-provisioning';
-import { withGpus } from '../gke/gpus';
+import { withGkeGpus } from '../gke/gpus';
 import { describeNamed } from '../named-machines';
 import { largestStandIn } from '../stand-ins';
 import { Zoning } from '../zones';
@@ -176,5 +176,5 @@ function readMachines(pool: Field, cluster: Field, draft: PoolDraft): readonly M
     sharingStrategy: known(sharing.at('gpu_sharing_strategy'))?.name(),
     clients: known(sharing.at('max_shared_clients_per_gpu'))?.count(),
   };
-  return machines.map((machine) => withGpus(machine, gpus));
+  return machines.map((machine) => withGkeGpus(machine, gpus));
 }

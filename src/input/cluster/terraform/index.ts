@@ -16,10 +16,7 @@ export function readTerraform(object: Field, index: number): Declaration[] {
       `it has ${clusters.length} clusters (${clusters.map(({ address }) => address).join(', ')}), and a check is of one. Keep the resources of one of them, for example with terraform plan -target`,
     );
   }
-  const formerPools = object
-    .at('formerPools')
-    .items()
-    .map((name) => name.string());
+  const formerPools = object.at('formerPools').strings();
   return [readEks(resources, index), readGke(resources, formerPools, index), readAks(resources, index)].flatMap(
     (declaration) => declaration ?? [],
   );

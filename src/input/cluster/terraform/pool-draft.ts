@@ -2,12 +2,10 @@ import { asName, known, nameFromAddress, Resource, whyHidden } from './resources
 import { Labels, NodeTaint } from '../../../kube/types';
 import { PoolDescription, PoolGap } from '../description';
 import { Field } from '../field';
+import { AMPLE_DISK_GIB } from '../stand-ins';
 
 /** As the AWS and Google APIs spell them. */
 const EFFECTS = { NO_SCHEDULE: 'NoSchedule', NO_EXECUTE: 'NoExecute', PREFER_NO_SCHEDULE: 'PreferNoSchedule' };
-
-/** More than any pod asks for. */
-export const AMPLE_DISK_GIB = 16 * 1024;
 
 export type PoolSize = Pick<PoolDescription, 'minNodes' | 'desiredNodes' | 'maxNodes'>;
 

@@ -22,10 +22,7 @@ export class Resources {
       module: resource.at('module').string(),
       type: resource.at('type').string(),
       isData: resource.at('isData').boolean(),
-      references: resource
-        .at('references')
-        .items()
-        .map((item) => item.string()),
+      references: resource.at('references').strings(),
       values: resource.at('values'),
     }));
     this.byType = groupBy(all, ({ type }) => type);
