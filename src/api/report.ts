@@ -79,6 +79,7 @@ export interface WorkloadReport {
   /**
    * Why its other pods are left unplaced with no error, such as `waiting in a queue`. The wording may change.
    * @default - all land, or no allowance covers them
+   * @experimental
    */
   readonly allowance?: string;
   /** Whether the API server would refuse the object itself, under kubectl's strict field validation. */

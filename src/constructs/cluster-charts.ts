@@ -1,7 +1,7 @@
 import { Chart } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { CheckMode, ReportOptions } from './cluster-props';
-import { isAttached, markOnce, sharedSymbol } from './identity';
+import { isStillInside, markOnce, sharedSymbol } from './identity';
 import { INodePool } from './pools/pool';
 import { Rendering } from './rendering/render-pass';
 import { PlacementReport } from '../api/report';
@@ -23,7 +23,8 @@ export function registerCluster(cluster: DeclaredCluster): void {
 }
 
 export function clustersInApp(construct: IConstruct): DeclaredCluster[] {
-  return markOnce<DeclaredCluster[]>(construct.node.root, CLUSTERS, () => []).filter(isAttached);
+  const { root } = construct.node;
+  return markOnce<DeclaredCluster[]>(root, CLUSTERS, () => []).filter((cluster) => isStillInside(root, cluster));
 }
 
 /** The clusters that a chart is deployed to. The nearest of its scopes that points to any decides. */

@@ -19,14 +19,16 @@ export class ClusterValidation implements IValidation {
     private readonly cluster: DeclaredCluster,
     private readonly mode: CheckMode,
     private readonly reportFiles: readonly ReportFile[],
+    private readonly hasBaseline: boolean,
   ) {}
 
   public validate(): string[] {
     if (this.mode === CheckMode.OFF) return [];
-    return Synthesis.of(this.cluster).checkOnce(this, (renderings) => {
+    const check = (renderings: readonly Rendering[]): string[] => {
       const ambiguous = this.ambiguity(renderings);
       return ambiguous.length > 0 ? ambiguous : this.check(renderings);
-    });
+    };
+    return Synthesis.of(this.cluster).checkOnce(this, check, this.hasBaseline || this.reportFiles.length > 0);
   }
 
   private check(renderings: readonly Rendering[]): string[] {

@@ -4,9 +4,9 @@ import { clustersOf, registerCluster } from './cluster-charts';
 import { ClusterFiles, readClusterFiles } from './cluster-files';
 import { CheckMode, ClusterProps, Platform, ReportOptions } from './cluster-props';
 import { ClusterValidation } from './cluster-validation';
-import { mark, markOf, sharedSymbol } from './identity';
+import { isStillInside, mark, markOf, sharedSymbol } from './identity';
 import { checkInjections } from './injection';
-import { annotateCluster, clusterPolicy } from './placing/annotate-cluster';
+import { annotateCluster, clusterSeverities } from './placing/annotate-cluster';
 import { namedPoolsIn } from './placing/named-pools';
 import { kindsOfClusters } from './placing/registered-kinds';
 import { itemsOf } from './placing/target';
@@ -77,14 +77,12 @@ export class Cluster extends Construct {
   /** @internal */
   public readonly _charts = new Set<IConstruct>();
 
-  /** @internal */
-  public readonly _declaredPools: NodePool[] = [];
-
   private readonly props: ClusterProps;
   private readonly injections: ClusterDescription['injections'];
   private readonly systemPods: ClusterDescription['systemPods'];
   private readonly schedulerProfiles: ClusterDescription['schedulerProfiles'];
   private readonly files: ClusterFiles;
+  private readonly addedPools: NodePool[] = [];
   private readonly poolsInFiles: INodePool[];
   private readonly rules: IPlacementRule[] = [];
 
@@ -123,15 +121,13 @@ export class Cluster extends Construct {
     mark(this, CLUSTER);
     registerCluster(this);
     if (this.mode !== CheckMode.OFF) Synthesis.of(this);
-    this.node.addValidation(new ClusterValidation(this, this.mode, reportFiles));
+    this.node.addValidation(new ClusterValidation(this, this.mode, reportFiles, props.baseline !== undefined));
   }
 
   /** Its pools so far: those declared in it, then those in its files. */
   public get pools(): INodePool[] {
-    return [
-      ...this._declaredPools,
-      ...this.poolsInFiles.filter(({ name }) => !this._declaredPools.some((pool) => pool.name === name)),
-    ];
+    const declared = this.declaredPools;
+    return [...declared, ...this.poolsInFiles.filter(({ name }) => !declared.some((pool) => pool.name === name))];
   }
 
   /** The pool of this name, declared or read from a file. */
@@ -211,7 +207,7 @@ export class Cluster extends Construct {
 
   /** @internal */
   public _addPool(pool: NodePool): void {
-    const twin = this._declaredPools.find(({ name }) => name === pool.name);
+    const twin = this.declaredPools.find(({ name }) => name === pool.name);
     if (twin) refuse(pool, `${twin} is already named ${show(pool.name)}. Give one of them another name`);
     const inFile = this.files.description.pools.find(({ name }) => name === pool.name)?.source;
     if (inFile) {
@@ -221,10 +217,14 @@ export class Cluster extends Construct {
       );
     }
     for (const name of pool._facts.description.nodeNames ?? []) {
-      const holder = this._declaredPools.find(({ _facts }) => _facts.description.nodeNames?.includes(name));
+      const holder = this.declaredPools.find(({ _facts }) => _facts.description.nodeNames?.includes(name));
       if (holder) refuse(pool, `node ${name} is already in ${holder}`);
     }
-    this._declaredPools.push(pool);
+    this.addedPools.push(pool);
+  }
+
+  private get declaredPools(): NodePool[] {
+    return this.addedPools.filter((pool) => isStillInside(this, pool));
   }
 
   /** @internal */
@@ -242,7 +242,7 @@ export class Cluster extends Construct {
     run = runCheck,
   ): PlacementReport {
     const { objects, options } = this.inputOf(renderings);
-    const poolPaths = new Map(this._declaredPools.map(({ name, node }) => [name, node.path]));
+    const poolPaths = new Map(this.declaredPools.map(({ name, node }) => [name, node.path]));
     return blame(this, () =>
       run(
         objects,
@@ -259,12 +259,12 @@ export class Cluster extends Construct {
     const charts = new Set(
       [...new Set(renderings.map(({ object }) => object.chart))].filter((chart) => clustersOf(chart).includes(this)),
     );
-    const withPolicy = clusterPolicy(this);
+    const withSeverities = clusterSeverities(this);
     const own = renderings
       .filter(({ object }) => charts.has(object.chart))
       .flatMap(({ object, manifest, path, skips, grants }) =>
         itemsOf(manifest).map((item, place) => ({
-          item: withPolicy(item, object, grants[place] ?? []),
+          item: withSeverities(item, object, grants[place] ?? []),
           origin: { constructPath: path },
           skip: skips.get(place),
           chart: object.chart,
@@ -306,7 +306,7 @@ export class Cluster extends Construct {
       schedulerProfiles: this.schedulerProfiles,
       injections: this.injections,
       workloadKinds: this.props.workloadKinds,
-      pools: this._declaredPools.map((pool) => pool._facts.description),
+      pools: this.declaredPools.map((pool) => pool._facts.description),
     });
   }
 }

@@ -57,6 +57,10 @@ const MEMORY_LABELS = ['nvidia.com/gpu.memory', 'karpenter.k8s.aws/instance-gpu-
 
 /** What a machine's resources, labels and name tell of its GPUs. */
 export function gpuOffersOf(machine: MachineDescription, poolLabels: Labels = {}): GpuOffer[] {
+  if (machine.draGpus) {
+    const { count, model, memoryMiB, migProfile } = machine.draGpus;
+    return [{ resource: migProfile ? migResource(migProfile) : GpuResource.NVIDIA, count, model, memoryMiB }];
+  }
   const resources = Object.keys(machine.allocatable).filter(
     (name) => ACCELERATOR.test(name) && amountOf(name, machine.allocatable[name]) > 0,
   );
@@ -79,6 +83,10 @@ export function withLabelledFacts(offer: GpuOffer, labels: Labels): GpuOffer {
     model: offer.model ?? firstOf(MODEL_LABELS),
     memoryMiB: offer.memoryMiB ?? (Number(firstOf(MEMORY_LABELS)) || undefined),
   };
+}
+
+export function migResource(profile: string): string {
+  return `nvidia.com/mig-${profile.replace('+', '.')}`;
 }
 
 /** A MIG profile names its memory: `1g.5gb`, `nvidia.com/mig-1g.10gb`. */

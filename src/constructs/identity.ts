@@ -26,3 +26,8 @@ export function markOnce<T>(object: object, symbol: symbol, make: () => T): T {
 export function isAttached(construct: IConstruct): boolean {
   return construct.node.scope?.node.tryFindChild(construct.node.id) === construct;
 }
+
+/** False once it, or any scope between the two, has been removed. */
+export function isStillInside(scope: IConstruct, construct: IConstruct): boolean {
+  return construct === scope || (isAttached(construct) && isStillInside(scope, construct.node.scope!));
+}

@@ -21,7 +21,7 @@ export interface ReportFile {
 }
 
 export function reportFileAt(place: Place, path: string): ReportFile {
-  checkText(place, 'the path of a report', path, () => undefined);
+  checkText(place, 'report path', path, () => undefined);
   const [, format] =
     ENDINGS.find(([ending]) => ending.test(path)) ??
     refuse(place, `cannot tell the format of the report ${show(path)}. End its name in .html, .sarif or .json`);

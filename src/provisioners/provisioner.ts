@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import { App } from 'cdk8s';
 import { Construct } from 'constructs';
 import { PoolPlan } from './shared/pool-plan';
-import { isAttached, mark, markOf, sharedSymbol } from '../constructs/identity';
+import { isStillInside, mark, markOf, sharedSymbol } from '../constructs/identity';
 import { checkPools, INodePool } from '../constructs/pools/pool';
 import { blame, refuse } from '../constructs/props';
 import { APP_SYNTHS, aroundMethods } from '../constructs/rendering/seam';
@@ -90,7 +90,7 @@ export abstract class FileProvisioner extends Provisioner {
     aroundMethods(app, APP_SYNTHS, (synth) => {
       // Only `synthYaml` returns something, and it writes no files.
       const yaml = synth();
-      if (yaml === undefined && this.node.scopes.slice(1).every(isAttached)) this.write();
+      if (yaml === undefined && isStillInside(app, this)) this.write();
       return yaml;
     });
   }

@@ -1,5 +1,6 @@
+import { join } from 'node:path';
 import { App, Chart, Size, Testing } from 'cdk8s';
-import { deployment, gpuMachine, machine, newCluster, podSpecOf } from './builders';
+import { deployment, gpuMachine, machine, newCluster, podSpecOf, scratchFolder } from './builders';
 import { GpuNodePool, GpuNodePoolProps, Machine, NodeAutoscaler, NodePool, UseGpus, UseGpusProps } from '../../src';
 import { toClusterFile } from '../../src/input/cluster/file/to-object';
 import { selecting, template, wanting } from '../support/devices';
@@ -38,6 +39,19 @@ test('UseGpus writes a claim template and its references, and no limit', () => {
     },
   ]);
   expect(Testing.synth(chart)).toEqual([llm, claims]);
+});
+
+test.each<[UseGpusProps, Partial<GpuNodePoolProps>]>([
+  [{ model: 'a100', minMemory: Size.gibibytes(32) }, {}],
+  [{ resource: 'nvidia.com/gpu' }, {}],
+  [{ resource: 'nvidia.com/mig-1g.5gb' }, { migProfile: '1g.5gb', sharesPerGpu: 7 }],
+])('UseGpus writes the same for a pool that is read from an exported file: %#', (use, pool) => {
+  const { cluster, chart } = app(use, 1, pool);
+  const path = join(scratchFolder(), 'prod.yaml');
+  cluster.exportFile(path);
+  const other = new Chart(App.of(newCluster({ files: [path] })), 'shop', { namespace: 'shop' });
+  new UseGpus(deployment(other, 'llm', {}, { replicas: 1 }), 'Gpus', use);
+  expect(Testing.synth(other)).toEqual(Testing.synth(chart));
 });
 
 test('a template cannot be changed, so other GPUs give it another name', () => {

@@ -95,7 +95,7 @@ export abstract class Intent extends Construct {
     const sole = objects.find((object) => standsFor(scope, object));
     if (sole && !sole.kind?.endsWith('List')) this.checkRole(sole, roles);
 
-    // Agents belong on every node, so what is said of a whole chart is not said of them.
+    // DaemonSets belong on every node, so an intent on a whole chart passes them by.
     const holdsOnlyDaemons = (app: Surroundings): boolean =>
       !Chart.isChart(scope) &&
       scope.node.scopes.some(Chart.isChart) &&

@@ -26,14 +26,14 @@ export function annotateCluster(cluster: IConstruct, objects: readonly unknown[]
  * Gives a workload the severities of its cluster, for the check alone: the same chart may be deployed to a cluster with
  * another policy. Its own annotation wins, and so does an intent on anything but a scope around the cluster's.
  */
-export function clusterPolicy(
+export function clusterSeverities(
   cluster: IConstruct,
 ): (item: KubeObject, owner: IConstruct, granted: readonly StatedWish[]) => KubeObject {
   const severities = wishesOver(cluster).filter(([{ annotation }]) => annotation.key.startsWith(SEVERITY_PREFIX));
   return (item, owner, granted) => {
     const applying = severities.filter(([{ annotation, by }]) => {
       const around = by.node.scope!.node.scopes;
-      // An intent that is over the workload too has had its say.
+      // An intent on a scope that also holds the workload has annotated it already.
       if (owner.node.scopes.includes(by.node.scope!)) return false;
       const written = valueAt(item, ['metadata', 'annotations', annotation.key]);
       const isFromAfar = (wish: With<'annotation'>) =>

@@ -39,21 +39,22 @@ export function settlePools(wishes: readonly StatedWish[]): StatedWish[] {
   if (required.length > 0) {
     const named = required.flatMap(({ pools }) => pools);
     const open = named.filter(isOpen);
-    if (open.length === 0) contradiction(obstaclesTo(named), `together they leave none of the pools ${namesOf(named)}`);
+    if (open.length === 0)
+      contradiction(obstaclesTo(named), `together they leave none of the pools ${poolNames(named)}`);
     const [selector, ...others] = distinct(open.map((pool) => pool.selector));
     const selection = others.length === 0 ? { nodeSelector: selector } : { nodes: termsForAny(open) };
-    settled.push(...required.flatMap((wish) => [derive(wish, selection), ...admission(wish, open)]));
+    settled.push(...required.flatMap((wish) => [derive(wish, selection), ...accessTo(wish, open)]));
   }
   for (const wish of preferred) {
     const open = wish.pools.filter(isOpen);
     const obstacles = obstaclesTo(wish.pools);
     if (open.length > 0) {
-      settled.push(derive(wish, { nodes: termsForAny(open), weight: wish.weight }), ...admission(wish, open));
+      settled.push(derive(wish, { nodes: termsForAny(open), weight: wish.weight }), ...accessTo(wish, open));
     } else if (obstacles.every(({ nearness }) => nearness <= wish.nearness)) {
-      contradiction([wish, ...obstacles], `${namesOf(wish.pools)} is preferred, but not allowed`);
+      contradiction([wish, ...obstacles], `${poolNames(wish.pools)} is preferred, but not allowed`);
     }
   }
-  for (const wish of everywhere) settled.push(...admission(wish, wish.everyPool.filter(isOpen)));
+  for (const wish of everywhere) settled.push(...accessTo(wish, wish.everyPool.filter(isOpen)));
   for (const wish of avoided) {
     const rivals = preferred.filter(
       ({ pools, nearness }) => !isHard(wish) && nearness === wish.nearness && includes(pools, wish.avoidedPool),
@@ -83,7 +84,7 @@ function includes(pools: readonly INodePool[], pool: INodePool): boolean {
   return pools.some((other) => isSame(other, pool));
 }
 
-function namesOf(pools: readonly INodePool[]): string {
+function poolNames(pools: readonly INodePool[]): string {
   return distinct(pools.map(({ name }) => name)).join(', ');
 }
 
@@ -92,7 +93,7 @@ function derive({ concern, by, nearness }: StatedWish, fields: Partial<Wish>): S
 }
 
 /** What lets a workload onto these pools without a warning. */
-function admission(wish: StatedWish, pools: readonly INodePool[]): StatedWish[] {
+function accessTo(wish: StatedWish, pools: readonly INodePool[]): StatedWish[] {
   const tolerations = distinct(pools.flatMap(({ taints }) => taints).map(tolerationFor)).map((toleration) =>
     derive(wish, { toleration }),
   );

@@ -33,13 +33,13 @@ import {
 import { bytesOf, checkResources, milliCpuOf } from '../quantities';
 import { checkNodeTaints } from '../taint';
 
-interface Surroundings {
+interface ClusterOutline {
   readonly zones: readonly string[];
   readonly platform?: PlatformName;
 }
 
 /** Checks a pool's props, and works out the nodes that they stand for. */
-export function describePool(place: Place, name: string, props: NodePoolProps, cluster: Surroundings): PoolFacts {
+export function describePool(place: Place, name: string, props: NodePoolProps, cluster: ClusterOutline): PoolFacts {
   checkName(place, 'name', name);
   const given = checkMachines(place, props, cluster.platform);
   const selector = checkSelector(place, props.selector ?? defaultSelector(name));

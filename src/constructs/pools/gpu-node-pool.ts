@@ -3,7 +3,7 @@ import { checkMachines } from './describe-pool';
 import { NodePool } from './node-pool';
 import { NodePoolProps } from './pool-props';
 import { MAX_SLICE_DEVICES } from '../../kube/devices';
-import { GpuResource, migMemoryMiB, withLabelledFacts } from '../gpus';
+import { GpuResource, migMemoryMiB, migResource, withLabelledFacts } from '../gpus';
 import { Machine, MachineChoice, withGpus } from '../machine';
 import { checkCount, placeOf, refuse, show } from '../props';
 import { checkExtendedResource } from '../quantities';
@@ -34,6 +34,7 @@ export interface GpuNodePoolProps extends NodePoolProps {
    * Its GPUs come through NVIDIA's DRA driver. Each node then publishes them in a ResourceSlice, with their model and
    * memory, and `UseGpus` writes a resource claim in place of a limit. It needs Kubernetes 1.34.
    * @default false - a device plugin offers them as an extended resource
+   * @experimental
    */
   readonly dra?: boolean;
 }
@@ -87,7 +88,7 @@ function shared(
     resource: checkExtendedResource(
       place,
       'resource',
-      resource ?? (migProfile ? `nvidia.com/mig-${migProfile.replace('+', '.')}` : gpus.resource),
+      resource ?? (migProfile ? migResource(migProfile) : gpus.resource),
     ),
     count: gpus.count * checkCount(place, 'sharesPerGpu', sharesPerGpu ?? 1, 1),
     model: gpus.model,

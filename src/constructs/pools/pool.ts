@@ -1,5 +1,6 @@
 import { PoolRole } from '../../catalog';
 import { PoolDescription } from '../../input/cluster/description';
+import { DEFAULT_POOL_LABEL } from '../../input/cluster/file/format';
 import { Labels, NodeTaint } from '../../kube/types';
 import { gpuOffersOf } from '../gpus';
 import { mark, markOf, sharedSymbol } from '../identity';
@@ -61,7 +62,7 @@ export function poolFromDescription(description: PoolDescription): INodePool {
 }
 
 export function defaultSelector(name: string): Labels {
-  return { 'node-pool': name };
+  return { [DEFAULT_POOL_LABEL]: name };
 }
 
 export function checkSelector(place: Place, selector: Labels): Labels {

@@ -29,14 +29,21 @@ export class Passes {
 
   /** @param asked The renderings of the chart that is asked for. */
   public holds(checker: object, asked: readonly Rendering[]): boolean {
-    if ([...textsOf(asked)].some(([chart, text]) => this.manifests.get(chart) !== text)) this.checkers.clear();
+    this.forgetUnlessSame(textsOf(asked));
     return this.checkers.has(checker);
   }
 
   public add(checker: object, all: readonly Rendering[]): void {
+    const manifests = textsOf(all);
+    // The other checkers have passed the earlier manifests, and not these.
+    this.forgetUnlessSame(manifests);
     this.checkers.add(checker);
-    this.manifests = textsOf(all);
+    this.manifests = manifests;
     this.overlookChanges();
+  }
+
+  private forgetUnlessSame(manifests: ReadonlyMap<Chart, string>): void {
+    if ([...manifests].some(([chart, text]) => this.manifests.get(chart) !== text)) this.checkers.clear();
   }
 }
 

@@ -36,8 +36,8 @@ export class Synthesis {
   private chart?: Chart;
   /** The chart whose `toJson` is running. */
   private announced?: Chart;
-  /** The charts that say so when they are asked for. */
-  private readonly heard = new Set<Chart>();
+  /** The charts whose `toJson` is wrapped, so that it sets `announced`. */
+  private readonly wrapped = new Set<Chart>();
   private passes?: Passes;
   /** A test may synthesize one app many times. */
   private readonly printed = new Set<string>();
@@ -75,16 +75,24 @@ export class Synthesis {
     return new RenderPass().renderAll(objectsUnder(this.root)).renderings;
   }
 
-  /** Runs a check unless it has already run in this synth. */
-  public checkOnce(checker: object, check: (renderings: readonly Rendering[]) => string[]): string[] {
+  /**
+   * Runs a check unless it has already run in this synth, or has passed the app as it still is.
+   * @param usesFiles It reads or writes files, so one pass says nothing of the next synth.
+   */
+  public checkOnce(
+    checker: object,
+    check: (renderings: readonly Rendering[]) => string[],
+    usesFiles: boolean,
+  ): string[] {
     if (this.checked.has(checker) && this.wholeApp) return [];
     const current = this.checked.has(checker) ? undefined : this.renderings;
     this.checked.add(checker);
-    if (current && !this.wholeApp && this.passes?.holds(checker, current.asked)) return [];
+    const isChartByChart = current && !this.wholeApp && this.wrapped.size > 1 && !usesFiles;
+    if (isChartByChart && this.passes?.holds(checker, current.asked)) return [];
     const renderings = current?.all() ?? this.preview();
     const errors = check(renderings);
     if (errors.length > 0) this.waiting.clear();
-    else if (!this.wholeApp && this.heard.size > 1) (this.passes ??= new Passes(this.root)).add(checker, renderings);
+    else if (isChartByChart) (this.passes ??= new Passes(this.root)).add(checker, renderings);
     return errors;
   }
 
@@ -95,12 +103,15 @@ export class Synthesis {
     return { asked: all, all: () => all };
   }
 
-  /** Other charts are rendered only if a check needs them, and may be unfinished. If this one is, cdk8s will say so. */
+  /**
+   * Renders the chart that is asked for. The others are rendered only if a check needs them, and may be unfinished.
+   * An object that fails is left out here, and throws when cdk8s asks for it.
+   */
   private renderChart(): void {
     const { announced } = this;
     this.reset(false);
     this.passes?.forgetIfChanged();
-    const charts = new Set(announced ? [announced] : this.suspects());
+    const charts = new Set(announced ? [announced] : this.possiblyAsked());
     const objects = objectsUnder(announced ?? this.root).filter(({ chart }) => charts.has(chart));
     const pass = new RenderPass();
     const asked = pass.renderAll(objects).renderings;
@@ -117,25 +128,27 @@ export class Synthesis {
     this.renderings = { asked, all: () => (all ??= renderTheRest()) };
   }
 
-  /** The charts that may have been asked for, when none has said so. From now on each of them will. */
-  private suspects(): Chart[] {
+  /** When no chart is announced, the one that is asked for is among those that are not wrapped yet. They are now. */
+  private possiblyAsked(): Chart[] {
     const charts = this.root.node.findAll().filter(Chart.isChart);
-    const unheard = charts.filter((chart) => !this.heard.has(chart));
-    unheard.forEach((chart) => this.listenTo(chart));
-    return unheard.length > 0 ? unheard : charts;
+    const unwrapped = charts.filter((chart) => !this.wrapped.has(chart));
+    unwrapped.forEach((chart) => this.wrapToJson(chart));
+    return unwrapped.length > 0 ? unwrapped : charts;
   }
 
-  private listenTo(chart: Chart): void {
-    this.heard.add(chart);
+  private wrapToJson(chart: Chart): void {
+    this.wrapped.add(chart);
     aroundMethods(chart, ['toJson'], (toJson) => {
       if (this.wholeApp) return toJson();
+      this.reset(false);
       this.announced = chart;
       try {
         return toJson();
       } finally {
         this.announced = undefined;
+        // Unless `renderChart` has run, the changes are the user's, and no check has seen them.
+        if (this.renderings) this.passes?.overlookChanges();
         this.reset(false);
-        this.passes?.overlookChanges();
       }
     });
   }

@@ -115,8 +115,8 @@ export class SystemPods {
     // A pool may have a thousand machines, and few of them differ in what these pods ask about.
     const byLabels = new Map<string, PlatformPod[]>();
     const machines = pool.machines.map((machine) => {
-      const asked = keys.map((key) => own(machine.labels, key) ?? (key.startsWith('beta.') ? machine.name : ''));
-      const pods = memo(byLabels, asked.join(), () =>
+      const asked = keys.map((key) => own(machine.labels, key) ?? (key.startsWith('beta.') && machine.name));
+      const pods = memo(byLabels, JSON.stringify(asked), () =>
         this.onNewNode(pool, registeredLabels('', { ...machine.labels, ...pool.labels })),
       );
       const { allocatable, capacity = allocatable } = machine;

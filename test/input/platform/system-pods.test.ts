@@ -165,3 +165,11 @@ describe("a cluster file that carries the DaemonSets' overhead", () => {
     expect(JSON.stringify(carried)).not.toMatch(/hush|TOKEN|image/);
   });
 });
+
+test('a label with an empty value is told from none, among the machines of one pool', () => {
+  const allocatable = { cpu: '2', memory: '8Gi' };
+  const machines = [{ allocatable, labels: { agent: '' } }, { allocatable }];
+  const systemPods = [{ name: 'agent', requests: { cpu: '1' }, nodeSelector: { agent: '' } }];
+  const cluster = file({ systemPods }, { minNodes: 0, maxNodes: 1, machines });
+  expect(raised([cluster, web(1, { cpu: '1500m' })])).toEqual([]);
+});
