@@ -36,7 +36,7 @@ export function placeWithGangs(
     for (const gang of holding) {
       const members = membersOf(gang, simulation);
       const reason = describeShortfall(gang, sum(members, podsIn));
-      const { certainty } = members.flatMap(({ workload }) => shortages.get(workload) ?? [])[0];
+      const [{ certainty }] = shortagesIn(members, placement);
       for (const { workload, wanted, isShort } of members) {
         const own = isShort ? shortages.get(workload) : undefined;
         held.set(workload.id, reason);
@@ -65,7 +65,11 @@ function podsIn({ workload, wanted, running }: PodSet): number {
   return workload.transient ? wanted : running.length;
 }
 
-function fallsShort(gang: Gang, { simulation, shortages }: Placement): boolean {
-  const members = membersOf(gang, simulation);
-  return sum(members, podsIn) < gang.minCount && members.some(({ workload }) => shortages.has(workload));
+function fallsShort(gang: Gang, placement: Placement): boolean {
+  const members = membersOf(gang, placement.simulation);
+  return sum(members, podsIn) < gang.minCount && shortagesIn(members, placement).length > 0;
+}
+
+function shortagesIn(members: readonly PodSet[], { shortages }: Placement): Shortage[] {
+  return members.filter(({ isShort }) => isShort).flatMap(({ workload }) => shortages.get(workload) ?? []);
 }

@@ -6,7 +6,7 @@ import { Workload } from './workload';
 import { HOSTNAME_LABEL, own, REGION_LABEL, ZONE_LABEL } from '../kube/labels';
 import { allPodTerms, requiredAffinity } from '../kube/pod-terms';
 import { isGateOn, Release } from '../kube/releases';
-import { requiredNodeAffinity, requirementsOf } from '../kube/selectors';
+import { requiredNodeAffinity, requirementsOf, selects } from '../kube/selectors';
 import { PodAffinityTerm, PodSpec, Requirement } from '../kube/types';
 
 const COPIED = [ZONE_LABEL, REGION_LABEL];
@@ -44,12 +44,12 @@ export function withTopologyLabels(
           'It selects pods by the zone or region label that they get from their node. Only the pods that are bound already are taken to have it.',
       });
     }
-    return { ...workload, labels: { ...workload.labels, ...Object.fromEntries(copied) }, spec: askingNodes(spec) };
+    return { ...workload, labels: { ...workload.labels, ...Object.fromEntries(copied) }, spec: askingNodes(workload) };
   });
 }
 
 /** To be near a pod that is labelled with a zone is to be in that zone, and near such a pod. */
-function askingNodes(spec: PodSpec): PodSpec {
+function askingNodes({ spec, labels }: Workload): PodSpec {
   const terms = requiredAffinity(spec);
   if (!terms.some(selectsByNode)) return spec;
   const ofNode = terms.flatMap(({ labelSelector = {}, topologyKey }) =>
@@ -63,6 +63,8 @@ function askingNodes(spec: PodSpec): PodSpec {
       matchExpressions: requirementsOf(term.labelSelector).filter((requirement) => !isCopied(requirement)),
     },
   }));
+  // A first pod may stand in for its own target, but not by labels that it has yet to get.
+  if (ofPods.every(({ labelSelector }) => selects(labelSelector, labels))) return spec;
   const { nodeAffinity, podAffinity } = spec.affinity!;
   const nodeSelectorTerms = (requiredNodeAffinity(spec)?.nodeSelectorTerms ?? [{}]).map((term) => ({
     ...term,

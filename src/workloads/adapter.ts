@@ -85,8 +85,6 @@ export interface Part {
   readonly hasStableIdentity?: boolean;
   /** The object's batch parts that have this are useless unless all their pods run at once, so they do not queue. */
   readonly landsWhole?: boolean;
-  /** Its controller puts its pods in a pod group of their own, on this release. */
-  groupOn?(release: Release): GroupScheduling | undefined;
   /** It directs the object's other parts, which do the work, so an intent gives it no GPUs. */
   readonly onlyDirects?: boolean;
   /** Each pod waits for the one before it. */
@@ -95,6 +93,8 @@ export interface Part {
   readonly claimTemplates?: readonly PersistentVolumeClaim[];
   /** The disruption budgets that its operator makes. */
   readonly budgets?: readonly PodDisruptionBudget[];
+  /** Its controller puts its pods in a pod group of their own, on this release. */
+  groupOn?(release: Release): GroupScheduling | undefined;
   /** By default `<template>-<pod>`. */
   claimName?(template: string, ordinal: number): string;
   /** By default `<name>-<ordinal>`. */

@@ -168,12 +168,10 @@ test.each([
 
 test('from 1.35, affinity can ask for the zone label that a pod gets from its node', () => {
   const term = { topologyKey: ZONE, labelSelector: { matchLabels: { app: 'db', [ZONE]: 'b' } } };
-  const objects = [
-    nodes(2, { zones: ['a', 'b'] }),
-    deployment('db', { replicas: 2 }),
-    pod('web', { affinity: { podAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [term] } } }),
-  ];
+  const affinity = { podAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [term] } };
+  const objects = [nodes(2, { zones: ['a', 'b'] }), deployment('db', { replicas: 2 }), pod('web', { affinity })];
   expect(workloadOf(check(objects), 'web').nodes).toEqual(['n2']);
+  expect(check([objects[0], pod('db', { affinity })]).ok).toBe(false);
   expect(verdicts(check(objects, { kubernetesVersion: '1.34' }))).toEqual(['error unschedulable web']);
 });
 

@@ -32,7 +32,7 @@ export function readInjections(list: Field): InjectionDescription[] {
 }
 
 function readInjection(field: Field): InjectionDescription {
-  const listAt = <T,>(key: string, read: (item: Field) => T) => unlessEmpty(field.at(key).items().map(read));
+  const listAt = <T>(key: string, read: (item: Field) => T) => unlessEmpty(field.at(key).items().map(read));
   const labelsAt = (key: string) => unlessEmpty(field.at(key).labels());
   const annotations = field.at('podAnnotations').entries();
   const injection: InjectionDescription = {
