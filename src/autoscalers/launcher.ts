@@ -1,11 +1,12 @@
 import { nodeFrom, Offer, OfferCatalog } from './offers';
+import { memo } from '../kube/collections';
 import { PodSpec } from '../kube/types';
 import { ClusterState } from '../scheduler/cluster-state';
 import { MachineType, NodeGroup } from '../scheduler/node-group';
 import { NodeInfo } from '../scheduler/node-info';
 import { PodFit } from '../scheduler/pod-fit';
 import { PodInfo, PodTemplate } from '../scheduler/pod-info';
-import { Demand } from '../scheduler/resource-vector';
+import { Demand, sizeKeyOf, summed } from '../scheduler/resource-vector';
 
 /** A DaemonSet, whose pod a new node gets before any other. */
 export interface Daemon {
@@ -33,9 +34,13 @@ export interface Demanders {
 /** The cloud's part in growth: which nodes can be had, and what is on one when it starts. It chooses nothing. */
 export class Launcher {
   public readonly catalog: OfferCatalog;
-  public readonly daemons: Daemon[] = [];
+  public daemons: readonly Daemon[] = [];
+
   /** Places where no node can be added for a pod, such as a zone that is down. */
   public readonly closures: ((sample: NodeInfo, template: PodTemplate) => boolean)[] = [];
+
+  private readonly overheads = new WeakMap<readonly Daemon[], WeakMap<NodeInfo, readonly Demand[]>>();
+  private readonly overheadsBySize = new Map<string, readonly Demand[]>();
 
   constructor(
     public readonly cluster: ClusterState,
@@ -53,10 +58,13 @@ export class Launcher {
   /** The kinds of node that the pod's selectors and tolerations allow, from the pools that may still grow. */
   public offersFor(template: PodTemplate, groups = this.groups): Offer[] {
     const { nodeTest } = this.cluster.rulesOf(template);
-    return groups
-      .filter((group) => this.mayGrow(group))
-      .flatMap((group) => this.catalog.of(group, template))
-      .filter(({ sample }) => nodeTest.passes(sample) && !this.isClosed(sample, template));
+    const allowed: Offer[] = [];
+    for (const group of groups) {
+      for (const offer of this.mayGrow(group) ? this.catalog.of(group, template) : []) {
+        if (nodeTest.passes(offer.sample) && !this.isClosed(offer.sample, template)) allowed.push(offer);
+      }
+    }
+    return allowed;
   }
 
   public mayGrow({ recipe, nodes }: NodeGroup): boolean {
@@ -67,7 +75,7 @@ export class Launcher {
     return this.closures.some((closes) => closes(sample, template));
   }
 
-    public isWithinLimits({ group }: Offer, machine: MachineType): boolean {
+  public isWithinLimits({ group }: Offer, machine: MachineType): boolean {
     return this.withinLimits(group, [machine]).length > 0;
   }
 
@@ -82,14 +90,21 @@ export class Launcher {
     );
   }
 
-  /** What the DaemonSets' pods take of such a node. */
-  public overheadOn(
-    { sample }: Pick<Offer, 'sample'>,
-    counts: (daemon: PodTemplate) => boolean = () => true,
-  ): Demand[] {
-    return this.daemons
-      .filter((daemon) => daemon.wants(sample) && counts(daemon.template))
-      .flatMap(({ template }) => template.demands);
+  /** What the DaemonSets' pods take of such a node. Offers that lose as much get the same list. */
+  public overheadOn({ sample }: Pick<Offer, 'sample'>): readonly Demand[] {
+    const known = memo(this.overheads, this.daemons, () => new WeakMap<NodeInfo, readonly Demand[]>());
+    return memo(known, sample, () => {
+      const overhead = summed(this.daemonsOn(sample).flatMap(({ demands }) => demands));
+      return memo(this.overheadsBySize, sizeKeyOf(overhead), () => overhead);
+    });
+  }
+
+  public daemonsOn(node: NodeInfo): PodTemplate[] {
+    return this.daemons.filter((daemon) => daemon.wants(node)).map(({ template }) => template);
+  }
+
+  public addDaemon(daemon: Daemon): void {
+    this.cluster.journal.set<Launcher, 'daemons'>(this, 'daemons', [...this.daemons, daemon]);
   }
 
   public launch(offer: Offer, machine: MachineType): NodeInfo {
@@ -112,7 +127,7 @@ export class Launcher {
   }
 
   /** The first of these launches that the pod fits. */
-  public launchFirst(pod: PodInfo, launches: readonly Launch[]): NodeInfo | undefined {
+  public launchFirst(pod: PodInfo, launches: Iterable<Launch>): NodeInfo | undefined {
     for (const { offer, machine } of launches) {
       const node = this.launchFor(pod, offer, machine);
       if (node) return node;

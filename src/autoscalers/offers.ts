@@ -55,6 +55,7 @@ export class OfferCatalog {
   private readonly families = new Map<NodeGroup, MachineType[][]>();
   private readonly offers = new Map<NodeGroup, Map<string, Offer[]>>();
   private readonly bySpec = new Map<NodeGroup, WeakMap<PodSpec, Offer[]>>();
+  private readonly forAnyPod = new Map<NodeGroup, Offer[]>();
   private interests?: Interests;
 
   /** @param specs Every spec that may ask for a node. */
@@ -68,12 +69,17 @@ export class OfferCatalog {
    */
   public of(group: NodeGroup, { spec }: Pick<PodTemplate, 'spec'>): readonly Offer[] {
     if (!group.recipe) return [];
+    if (group.recipe.openLabels.length === 0) return this.usual(group);
     const known = memo(this.bySpec, group, () => new WeakMap<PodSpec, Offer[]>());
     return memo(known, spec, () => {
       const asked = keysAskedBy(spec);
       const isParticular = group.recipe!.openLabels.some(({ key }) => asked.includes(key));
-      return isParticular ? this.list(group, spec) : memo(known, INDIFFERENT, () => this.list(group, INDIFFERENT));
+      return isParticular ? this.list(group, spec) : this.usual(group);
     });
+  }
+
+  private usual(group: NodeGroup): Offer[] {
+    return this.forAnyPod.get(group) ?? memo(this.forAnyPod, group, () => this.list(group, INDIFFERENT));
   }
 
   private list(group: NodeGroup, spec: PodSpec): Offer[] {

@@ -79,11 +79,13 @@ export class ScaleUp extends Launcher {
    */
   public machinesOf(
     offer: Offer,
-    counts?: (daemon: PodTemplate) => boolean,
+    counts: (daemon: PodTemplate) => boolean = () => true,
   ): { machine: MachineType; room: ResourceVector }[] {
-    const overhead = this.overheadOn(offer, counts);
+    const overhead = this.daemonsOn(offer.sample)
+      .filter(counts)
+      .flatMap(({ demands }) => demands);
     const { group } = offer;
-        const all = this.machinesIn(offer);
+    const all = this.machinesIn(offer);
     // Devices that are claimed differ in more than their number.
     const machines = this.cluster.devices ? all : unbeatenAmong(all, group.recipe!.limits);
     return this.withinLimits(group, machines).map((machine) => ({

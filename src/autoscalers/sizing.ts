@@ -3,7 +3,7 @@ import { Offer } from './offers';
 import { memo, sortedBy } from '../kube/collections';
 import { MachineType } from '../scheduler/node-group';
 import { PodTemplate } from '../scheduler/pod-info';
-import { addDemands, Demand, hasRoom, sizeKeyOf, summed, timesFitting } from '../scheduler/resource-vector';
+import { addDemands, amountIn, Demand, hasRoom, timesFitting } from '../scheduler/resource-vector';
 
 /**
  * For each offer, the first machine that holds the whole backlog beside the DaemonSets' pods, else the one that holds
@@ -18,42 +18,55 @@ export function sizedLaunches(
   let backlog: readonly Demand[] | undefined;
   const backlogOnce = () => (backlog ??= launcher.demanders.backlogOf(template));
   // Offers that differ only in their zone have the same machines, and as a rule the same DaemonSets.
-  const choices = new Map<readonly MachineType[], Map<string, MachineType[]>>();
-  return offers.flatMap((offer) => {
+  const choices = new Map<readonly MachineType[], { overhead: readonly Demand[]; machine?: MachineType }>();
+  const launches: Launch[] = [];
+  for (const offer of offers) {
     const [machines, overhead] = [machinesIn(offer), launcher.overheadOn(offer)];
-    const chosen = memo(
-      memo(choices, machines, () => new Map<string, MachineType[]>()),
-      sizeKeyOf(overhead),
-      () => machineFor(machines, launcher.withinLimits(offer.group, machines), overhead, template, backlogOnce),
-    );
-    return chosen.map((machine) => ({ offer, machine }));
-  });
+    let choice = choices.get(machines);
+    if (choice?.overhead !== overhead) {
+      const allowed = launcher.withinLimits(offer.group, machines);
+      choice = { overhead, machine: machineFor(machines, allowed, overhead, template, backlogOnce) };
+      choices.set(machines, choice);
+    }
+    if (choice.machine) launches.push({ offer, machine: choice.machine });
+  }
+  return launches;
 }
 
-/** The chosen machine, or none. */
 function machineFor(
   machines: readonly MachineType[],
   allowed: readonly MachineType[],
   overhead: readonly Demand[],
   { demands }: PodTemplate,
   backlog: () => readonly Demand[],
-): MachineType[] {
-  if (allowed.length === 0) return [];
-  const holds =
-    (needs: readonly Demand[]) =>
-    ({ allocatable }: MachineType) =>
-      hasRoom(allocatable, needs);
+): MachineType | undefined {
+  if (allowed.length === 0) return undefined;
   // A DaemonSet that fits no machine at all is at fault itself, and does not keep the pool from growing.
-  const counted = machines.some(holds(summed(overhead)))
+  const counted = machines.some(({ allocatable }) => hasRoom(allocatable, overhead))
     ? overhead
     : overhead.filter(({ resource }) => demands.some((own) => own.resource === resource));
-  const holdingOne = allowed.filter(holds(summed([...counted, ...demands])));
-  if (holdingOne.length <= 1) return holdingOne;
+  const holding = (needs: readonly Demand[]) => {
+    const all = needs.map(({ name, resource, amount }) => ({
+      name,
+      resource,
+      amount: amount + amountIn(counted, resource),
+    }));
+    return ({ allocatable }: MachineType) => hasRoom(allocatable, all) && hasRoom(allocatable, counted);
+  };
+  const holdingOne = allowed.filter(holding(demands));
+  if (holdingOne.length <= 1) return holdingOne[0];
 
-  const holdingAll = holdingOne.find(holds(summed([...counted, ...backlog()])));
-  if (holdingAll) return [holdingAll];
-  const pods = holdingOne.map(({ allocatable }) => timesFitting(addDemands([...allocatable], counted, -1), demands));
-  return [holdingOne[pods.indexOf(Math.max(...pods))]];
+  const holdingAll = holdingOne.find(holding(backlog()));
+  if (holdingAll) return holdingAll;
+  const taken = addDemands([], counted, 1);
+  const pods = holdingOne.map(({ allocatable }) =>
+    demands.reduce(
+      (most, { resource, amount }) =>
+        Math.min(most, Math.floor((allocatable[resource] - (taken[resource] ?? 0)) / amount)),
+      Infinity,
+    ),
+  );
+  return holdingOne[pods.indexOf(Math.max(...pods))];
 }
 
 /** The machine that holds most of such pods, and of those the largest. */

@@ -53,6 +53,15 @@ export function sortedBy<T>(items: Iterable<T>, rankOf: (item: T) => Rank): T[] 
     .map(({ item }) => item);
 }
 
+/** The same order, for a caller that seldom wants more than the first. */
+export function* lowestFirst<T>(items: readonly T[], rankOf: (item: T) => Rank): Generator<T> {
+  if (items.length === 0) return;
+  const ranks = items.map(rankOf);
+  const lowest = ranks.reduce((best, rank, at) => (compareRanks(rank, ranks[best]) < 0 ? at : best), 0);
+  yield items[lowest];
+  for (const at of sortedBy(ranks.keys(), (each) => ranks[each]).slice(1)) yield items[at];
+}
+
 /** Leaves an empty list or map out of a manifest. */
 export function unlessEmpty<T extends object>(value: T | undefined): T | undefined {
   return value !== undefined && Object.keys(value).length > 0 ? value : undefined;

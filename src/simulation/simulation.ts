@@ -198,7 +198,7 @@ export class Simulation {
     const served = new Set<NodeInfo | undefined>(set.pods.map(({ node }) => node));
     for (const node of cluster.nodes) if (daemon.wants(node) && !served.has(node)) daemon.startOn(node);
     this.daemons.set(set, daemon);
-    this.scaleUp.daemons.push(daemon);
+    this.scaleUp.addDaemon(daemon);
   }
 }
 

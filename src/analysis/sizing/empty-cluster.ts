@@ -43,7 +43,7 @@ export class EmptyCluster extends Simulation {
   /** A DaemonSet that is known only from its pods is taken to want every node of the pools that they are on. */
   private followPools(set: PodSet): void {
     const pools = new Set(set.running.map(({ node }) => node!.group));
-    this.scaleUp.daemons.push({
+    this.scaleUp.addDaemon({
       template: set.template,
       wants: ({ group }) => pools.has(group),
       startOn: (node) => this.cluster.bind(set.newPod(0, 'current', node), node),

@@ -47,7 +47,7 @@ export function sizeForUpdates(sector: Sector, atRest: Size, packer: Packer, wor
   const surging = largestFirst.filter(({ workload }) => isDaemon(workload)).slice(0, 1);
   if (largest.length + surging.length === 0) return added;
   const roomy = cluster.journal.tentatively(() => {
-    for (const set of surging) cluster.journal.push(scaleUp.daemons, secondPodOf(set, packer));
+    for (const set of surging) scaleUp.addDaemon(secondPodOf(set, packer));
     return fewestNodes(sector, counts, packer, work, layoutOf(atRest.plan));
   });
   const steps = roomy.plan.steps.filter(({ pod }) => pod.ordinal < (atRest.counts.get(simulation.setOf(pod)) ?? 0));

@@ -2,7 +2,7 @@ import { discountOn, priceRankOf } from './price';
 import { memo } from '../../kube/collections';
 import { own } from '../../kube/labels';
 import { MachineType, NodeGroup } from '../../scheduler/node-group';
-import { addDemands, Demand, hasRoom, ResourceVector, sizeKeyOf, summed } from '../../scheduler/resource-vector';
+import { addDemands, Demand, hasRoom, ResourceVector } from '../../scheduler/resource-vector';
 import { Launcher } from '../launcher';
 import { Offer } from '../offers';
 
@@ -28,7 +28,7 @@ interface TypeList {
 export class InstanceTypes {
   private readonly byOffer = new Map<Offer, { option: Option; machines: readonly MachineType[] }>();
   /** Offers that differ only in their zone share one list. */
-  private readonly lists = new Map<readonly MachineType[], Map<string, TypeList>>();
+  private readonly lists = new Map<readonly MachineType[], Map<readonly Demand[], TypeList>>();
 
   constructor(private readonly launcher: Launcher) {}
 
@@ -42,9 +42,9 @@ export class InstanceTypes {
 
   private entryOf(offer: Offer) {
     return memo(this.byOffer, offer, () => {
-      const overhead = summed(this.launcher.overheadOn(offer));
-      const lists = memo(this.lists, offer.machines, () => new Map<string, TypeList>());
-      const { types, machines } = memo(lists, sizeKeyOf(overhead), () => this.holding(overhead, offer.machines));
+      const overhead = this.launcher.overheadOn(offer);
+      const lists = memo(this.lists, offer.machines, () => new Map<readonly Demand[], TypeList>());
+      const { types, machines } = memo(lists, overhead, () => this.holding(overhead, offer.machines));
       return { option: { offer, types }, machines };
     });
   }
