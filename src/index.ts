@@ -1,9 +1,9 @@
 export { Baseline, BaselineEntry, BaselineReport } from './api/baseline';
 export { CheckedWorkload, IPlacementRule, RuleViolation } from './api/custom-rule';
-export { DiffOptions, PlacementDiff, PoolChange, SeverityChange, WorkloadAspect, WorkloadChange } from './api/diff';
+export { DiffOptions, PlacementDiff, PoolChange, SeverityChange, WorkloadDifference, WorkloadChange } from './api/diff';
 export { Candidate, FilterResult, ToleratedTaint } from './api/explanation';
 export { FieldChange, Finding, Fix, PoolNote, Severity } from './api/finding';
-export { CheckOptions, NodeChange, NodeCondition, Origin, PodGroupPaths, Scenario, WorkloadKind } from './api/options';
+export { CheckOptions, NodeChange, NodeCondition, Origin, PodSetPaths, Scenario, WorkloadKind } from './api/options';
 export {
   AutoscaleReport,
   GoalReport,
@@ -16,7 +16,7 @@ export {
   WorkloadReport,
   ZoneUsage,
 } from './api/report';
-export { PodEvent, PodFate, ReplacementReport, ScenarioReport, WorkloadDip } from './api/scenario-report';
+export { PodEvent, PodFate, ReplacementReport, ScenarioReport, WorkloadAvailability } from './api/scenario-report';
 export { PoolSize, SizedNode, SizeReport, WitnessStep, WorkloadSize } from './api/size-report';
 export { PlacementCheck } from './engine/placement-check';
 export { Cluster } from './constructs/cluster';

@@ -7,7 +7,7 @@ import {
   ACKNOWLEDGE_PREFIX,
   ANNOTATION_PREFIX,
   INTENDED_PREFIX,
-  POD_GROUPS_ANNOTATION,
+  POD_SETS_ANNOTATION,
   RECOVER_PREFIX,
   REPLICAS_PATH_ANNOTATION,
   SEVERITY_PREFIX,
@@ -96,13 +96,13 @@ export function unknownRule(id: string, custom: readonly string[] = []): string 
 
 /** Adds one annotation to the instructions, or says what is wrong with it. */
 function read(key: string, value: string, into: Instructions): string | undefined {
-  if (key === POD_GROUPS_ANNOTATION) {
+  if (key === POD_SETS_ANNOTATION) {
     const { problem } = parseGroups(value);
     return problem && `is wrong: ${problem}.`;
   }
   const prefix = PREFIXES.find((each) => key.startsWith(each));
   if (!prefix) {
-    return `is not one of this library's. Those begin with ${[...PREFIXES, ...PATH_KEYS, POD_GROUPS_ANNOTATION].map((each) => each.slice(ANNOTATION_PREFIX.length)).join(', ')}.`;
+    return `is not one of this library's. Those begin with ${[...PREFIXES, ...PATH_KEYS, POD_SETS_ANNOTATION].map((each) => each.slice(ANNOTATION_PREFIX.length)).join(', ')}.`;
   }
   const subject = key.slice(prefix.length);
   if (prefix === SURVIVE_PREFIX || prefix === RECOVER_PREFIX) {

@@ -21,7 +21,7 @@ export interface SeverityChange {
 }
 
 /** A way in which a workload can differ. */
-export enum WorkloadAspect {
+export enum WorkloadDifference {
   /** The number of replicas that it asks for. */
   REPLICAS = 'replicas',
   /** The fields of its pods that decide where they land, their resources among them. */
@@ -40,13 +40,13 @@ export interface WorkloadChange {
   readonly id: string;
 
   /** How it differs. Empty if it is added or removed. */
-  readonly aspects: WorkloadAspect[];
+  readonly differences: WorkloadDifference[];
 
   /** The fields of its pods that differ and bear on placement, such as `tolerations` and `resources`. */
   readonly placementFields: string[];
 
   /** Whether its controller replaces its running pods because of those fields. */
-  readonly restarts: boolean;
+  readonly restartsPods: boolean;
 
   /**
    * The verdict on it before the change.

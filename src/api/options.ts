@@ -31,7 +31,7 @@ export interface WorkloadKind {
   /**
    * The dotted path of its pod template, such as `spec.template`. `[*]` stands for every item of a list or map, as in
    * `spec.workers[*].template`, and each is a group of pods.
-   * @default - it has only `podGroups`
+   * @default - it has only `podSets`
    */
   readonly templatePath?: string;
 
@@ -45,14 +45,14 @@ export interface WorkloadKind {
    * Its groups of pods, where one template is not all.
    * @default - only the pods of `templatePath`
    */
-  readonly podGroups?: PodGroupPaths[];
+  readonly podSets?: PodSetPaths[];
 }
 
 /**
  * Where a custom resource keeps one group of like pods. Paths are dotted and start at the resource. `[*]` stands for
  * every item of a list or map, which makes a group of each. It needs `templatePath`, `fieldPaths` or both.
  */
-export interface PodGroupPaths {
+export interface PodSetPaths {
   /**
    * What findings call it.
    * @default - a key of its path, or the `name` of its item in a list

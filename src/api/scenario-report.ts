@@ -46,7 +46,7 @@ export interface PodEvent {
 }
 
 /** How far one workload falls while a pool is replaced. */
-export interface WorkloadDip {
+export interface WorkloadAvailability {
   /** Its id. */
   readonly workload: string;
 
@@ -78,7 +78,7 @@ export interface ReplacementReport {
   readonly blockedBy: string[];
 
   /** Every workload that has pods running, but for DaemonSets, sorted by id. */
-  readonly workloads: WorkloadDip[];
+  readonly workloads: WorkloadAvailability[];
 
   /**
    * The node whose drain never finishes.

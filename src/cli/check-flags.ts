@@ -70,7 +70,7 @@ function parseWorkloadKind(text: string): WorkloadKind {
     throw new InputError(`In --workload-kind, optional is true or false, not "${optional}".`);
   }
   const group = { name, templatePath, replicasPath: replicas, fieldPaths: unlessEmpty(fieldPaths) };
-  return { kind, podGroups: [{ ...group, optional: optional === undefined ? undefined : optional === 'true' }] };
+  return { kind, podSets: [{ ...group, optional: optional === undefined ? undefined : optional === 'true' }] };
 }
 
 function parseSeverity(text: string): [string, Severity] {

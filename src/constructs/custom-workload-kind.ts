@@ -5,12 +5,12 @@ import { checkText, refuse } from './props';
 import { objectsUnder } from './rendering/render-pass';
 import { Synthesis } from './rendering/synthesis';
 import { WorkloadKind } from '../api/options';
-import { POD_GROUPS_ANNOTATION, REPLICAS_PATH_ANNOTATION, TEMPLATE_PATH_ANNOTATION } from '../kube/annotations';
+import { POD_SETS_ANNOTATION, REPLICAS_PATH_ANNOTATION, TEMPLATE_PATH_ANNOTATION } from '../kube/annotations';
 import { descriptionProblem, pathProblem } from '../workloads/kind-description';
 
 /**
  * Says where a custom resource keeps its pods, so that intents and checks reach it: the annotations
- * `cdk8s-placement/template-path`, `replicas-path` and `pod-groups` on every object of that kind in its scope. The kinds
+ * `cdk8s-placement/template-path`, `replicas-path` and `pod-sets` on every object of that kind in its scope. The kinds
  * that the library knows need none.
  */
 export class CustomWorkloadKind extends Construct {
@@ -29,13 +29,13 @@ export class CustomWorkloadKind extends Construct {
       ...(props.replicasPath !== undefined && {
         [REPLICAS_PATH_ANNOTATION]: checkText(this, 'replicasPath', props.replicasPath, pathProblem),
       }),
-      ...(props.podGroups?.length && { [POD_GROUPS_ANNOTATION]: keyOf(props.podGroups) }),
+      ...(props.podSets?.length && { [POD_SETS_ANNOTATION]: keyOf(props.podSets) }),
     };
     const problem = descriptionProblem(props);
     if (problem) refuse(this, `${problem.field}: ${problem.message}`);
     const earlier = kindsOn(scope).get(kind);
     if (earlier && keyOf(earlier.annotations) !== keyOf(annotations)) {
-      refuse(this, `${earlier.by} already gives ${kind} other paths. Give it all its groups at once, in podGroups`);
+      refuse(this, `${earlier.by} already gives ${kind} other paths. Give it all its groups at once, in podSets`);
     }
     kindsOn(scope).set(kind, { by: this, annotations });
     Synthesis.of(this).adopt(objectsUnder(scope));

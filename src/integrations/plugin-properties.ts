@@ -13,7 +13,7 @@ const isListOf =
   (value: unknown): boolean =>
     Array.isArray(value) && value.every(isItem);
 const isWorkloadKind = (value: unknown): boolean =>
-  isText(valueAt(value, ['kind'])) && (valueAt(value, ['templatePath']) ?? valueAt(value, ['podGroups'])) !== undefined;
+  isText(valueAt(value, ['kind'])) && (valueAt(value, ['templatePath']) ?? valueAt(value, ['podSets'])) !== undefined;
 
 const PROPERTIES: Record<keyof PlacementValidationProps, { expected: string; accepts(value: unknown): boolean }> = {
   files: { expected: 'a list of paths', accepts: isListOf(isText) },
@@ -29,7 +29,7 @@ const PROPERTIES: Record<keyof PlacementValidationProps, { expected: string; acc
   baseline: { expected: 'a path', accepts: isText },
   severities: { expected: 'a mapping of rule ids to severities', accepts: isMapping },
   workloadKinds: {
-    expected: 'a list of mappings with kind and templatePath, or kind and podGroups',
+    expected: 'a list of mappings with kind and templatePath, or kind and podSets',
     accepts: isListOf(isWorkloadKind),
   },
 };

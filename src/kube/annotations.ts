@@ -25,5 +25,5 @@ export const TEMPLATE_PATH_ANNOTATION = `${ANNOTATION_PREFIX}template-path`;
 /** On a custom resource: the dotted path of its replica count. */
 export const REPLICAS_PATH_ANNOTATION = `${ANNOTATION_PREFIX}replicas-path`;
 
-/** On a custom resource: its groups of pods, as a JSON list of `PodGroupPaths`. */
-export const POD_GROUPS_ANNOTATION = `${ANNOTATION_PREFIX}pod-groups`;
+/** On a custom resource: its groups of pods, as a JSON list of `PodSetPaths`. */
+export const POD_SETS_ANNOTATION = `${ANNOTATION_PREFIX}pod-sets`;

@@ -10,8 +10,8 @@ import { volumeBinding } from '../scheduler/filters/volume-binding';
 import { isExclusive } from '../scheduler/filters/volume-restrictions';
 import { volumeZone } from '../scheduler/filters/volume-zone';
 import { PodFit } from '../scheduler/pod-fit';
-import { PodGroup } from '../scheduler/pod-groups';
 import { SpreadRule } from '../scheduler/pod-info';
+import { PodSelection } from '../scheduler/pod-selections';
 import { mayPreempt } from '../scheduler/preemption';
 import { NO_DOMAIN, Topology } from '../scheduler/topology';
 import { Simulation } from '../simulation/simulation';
@@ -20,7 +20,7 @@ import { Simulation } from '../simulation/simulation';
  * The most pods of an ask that could land in any order, whatever the other workloads do.
  * @param mayGain Whether pods other than the ask's own might yet join a group.
  */
-export function ceilingOf(ask: Ask, simulation: Simulation, mayGain: (group: PodGroup) => boolean): number {
+export function ceilingOf(ask: Ask, simulation: Simulation, mayGain: (group: PodSelection) => boolean): number {
   const { cluster } = simulation;
   const { template } = ask;
   const { hardSpread, affinity } = cluster.rulesOf(template);

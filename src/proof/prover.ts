@@ -20,7 +20,7 @@ import {
   WITNESS_SHARE,
 } from '../limits';
 import { exclusionsOf } from '../scheduler/exclusions';
-import { PodGroup } from '../scheduler/pod-groups';
+import { PodSelection } from '../scheduler/pod-selections';
 import { inArrivalOrder } from '../simulation/arrival';
 import { Simulation } from '../simulation/simulation';
 
@@ -255,7 +255,7 @@ export class Prover {
     );
   }
 
-  private mayGain(group: PodGroup, ask: Ask, focus: readonly Ask[]): boolean {
+  private mayGain(group: PodSelection, ask: Ask, focus: readonly Ask[]): boolean {
     this.compileAll(this.simulation);
     return group.members.some((member) => {
       const { workload } = this.simulation.sets.get(member.owner)!;

@@ -3,8 +3,8 @@ import { Journal } from './journal';
 import { NodeClasses } from './node-classes';
 import { NodeGroup } from './node-group';
 import { NodeInfo, NodeTraits } from './node-info';
-import { PodGroup } from './pod-groups';
 import { PodInfo, PodTemplate, SchedulingRules, standingOf } from './pod-info';
+import { PodSelection } from './pod-selections';
 import { Profile } from './profile';
 import { QuotaLedger } from './quota';
 import { addDemands, ResourceNames, ResourceVector } from './resource-vector';
@@ -65,7 +65,7 @@ export class ClusterState implements Release {
   }
 
   /** The pods whose arrival may let one of this template land. If there are none, the order of arrival is no matter. */
-  public awaitedBy(template: PodTemplate): readonly PodGroup[] {
+  public awaitedBy(template: PodTemplate): readonly PodSelection[] {
     return (template.awaited ??= this.profile.filters.flatMap(({ reads }) => reads.awaits(template, this)));
   }
 

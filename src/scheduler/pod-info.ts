@@ -1,7 +1,7 @@
 import type { DeviceDemands, Holding } from './devices/ledger';
 import type { ClassTest } from './node-classes';
 import type { NodeInfo } from './node-info';
-import type { PodGroup } from './pod-groups';
+import type { PodSelection } from './pod-selections';
 import { PodSize } from './pod-size';
 import { Claim } from './storage';
 import { DomainCounter, SpreadScope } from './topology';
@@ -27,7 +27,7 @@ export interface PodSource extends PodIdentity {
 
 /** An affinity or anti-affinity term: the pods that it selects, and where they are. */
 export interface AffinityRule {
-  readonly group: PodGroup;
+  readonly group: PodSelection;
   readonly counter: DomainCounter;
 }
 
@@ -61,7 +61,7 @@ export interface PodTemplate extends PodSource, PodSize {
 
   readonly hostPorts: readonly HostPort[];
   /** The groups that select it. */
-  readonly groups: PodGroup[];
+  readonly groups: PodSelection[];
   /** What each of its pods adds to other pods' repellers and attractors. */
   readonly influences: readonly { readonly counter: DomainCounter; readonly weight: number }[];
   /** Every pod that was ever made from it, on a node or not. */
@@ -70,7 +70,7 @@ export interface PodTemplate extends PodSource, PodSize {
   bound: number;
   /** Compiled on first use: most pods in a dump are never scheduled. */
   rules?: SchedulingRules;
-  awaited?: readonly PodGroup[];
+  awaited?: readonly PodSelection[];
 }
 
 export class PodInfo {

@@ -2,8 +2,8 @@ import type { DeviceLedger } from './devices/ledger';
 import { STATIC_FILTERS } from './filters';
 import { ClassTest } from './node-classes';
 import { NodeInfo } from './node-info';
-import { PodGroups } from './pod-groups';
 import { AffinityRule, PodSource, PodTemplate, SchedulingRules, SpreadRule } from './pod-info';
+import { PodSelections } from './pod-selections';
 import { PodSizes } from './pod-size';
 import { ResourceNames } from './resource-vector';
 import { SpreadScope, Topology } from './topology';
@@ -30,7 +30,7 @@ const DEFAULT_SPREAD = [
 export class TemplateCompiler {
   public readonly topologies = new Map<string, Topology>();
   public readonly scopes: SpreadScope[] = [];
-  public readonly groups: PodGroups;
+  public readonly groups: PodSelections;
   public templateCount = 0;
   private readonly sizes: PodSizes;
   private readonly nodeTests = new Map<string, ClassTest>();
@@ -43,7 +43,7 @@ export class TemplateCompiler {
     namespaces: NamespaceLabels,
     private readonly devices?: DeviceLedger,
   ) {
-    this.groups = new PodGroups(namespaces);
+    this.groups = new PodSelections(namespaces);
     this.sizes = new PodSizes(resources);
   }
 

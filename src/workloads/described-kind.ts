@@ -12,7 +12,7 @@ import {
   repeatedOver,
 } from './kind-description';
 import { countOf } from './parts';
-import { POD_GROUPS_ANNOTATION, REPLICAS_PATH_ANNOTATION, TEMPLATE_PATH_ANNOTATION } from '../kube/annotations';
+import { POD_SETS_ANNOTATION, REPLICAS_PATH_ANNOTATION, TEMPLATE_PATH_ANNOTATION } from '../kube/annotations';
 import { conform } from '../kube/api-server/decoder';
 import { LABEL_SELECTOR } from '../kube/api-server/schema/selectors';
 import { withDistinctNames } from '../kube/names';
@@ -29,7 +29,7 @@ export function annotatedKind(object: KubeObject): KindAdapter | undefined {
   const [templatePath, replicasPath, json] = [
     TEMPLATE_PATH_ANNOTATION,
     REPLICAS_PATH_ANNOTATION,
-    POD_GROUPS_ANNOTATION,
+    POD_SETS_ANNOTATION,
   ].map((key) => {
     const text = valueAt(object, ['metadata', 'annotations', key]);
     return typeof text === 'string' ? text : undefined;
@@ -41,15 +41,15 @@ export function annotatedKind(object: KubeObject): KindAdapter | undefined {
   return groups.length > 0 ? describedKind(groups) : undefined;
 }
 
-/** The value of the annotation `pod-groups`. */
+/** The value of the annotation `pod-sets`. */
 export function parseGroups(json: string): { groups: readonly GroupDescription[]; problem?: string } {
-  let podGroups;
+  let podSets;
   try {
-    podGroups = JSON.parse(json);
+    podSets = JSON.parse(json);
   } catch {
     return { groups: [], problem: 'it is not JSON' };
   }
-  const description = { kind: 'Any.group', podGroups };
+  const description = { kind: 'Any.group', podSets };
   const problem = descriptionProblem(description);
   return problem
     ? { groups: [], problem: `${problem.field}: ${problem.message}` }

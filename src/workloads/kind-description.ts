@@ -20,10 +20,10 @@ export interface KindDescription {
   readonly kind: string;
   readonly templatePath?: string;
   readonly replicasPath?: string;
-  readonly podGroups?: readonly GroupDescription[];
+  readonly podSets?: readonly GroupDescription[];
 }
 
-/** The public `PodGroupPaths`. */
+/** The public `PodSetPaths`. */
 export interface GroupDescription {
   readonly name?: string;
   readonly templatePath?: string;
@@ -107,13 +107,13 @@ const KIND = openStruct<KindDescription>(
     ),
     templatePath: STRING,
     replicasPath: STRING,
-    podGroups: listOf(GROUP),
+    podSets: listOf(GROUP),
   },
   (kind, at) => {
-    if (!kind.templatePath && (kind.replicasPath !== undefined || !kind.podGroups?.length)) {
+    if (!kind.templatePath && (kind.replicasPath !== undefined || !kind.podSets?.length)) {
       at.refuse(
         'templatePath',
-        `is required${kind.podGroups?.length ? ' with replicasPath' : ', such as spec.template, unless there are podGroups'}`,
+        `is required${kind.podSets?.length ? ' with replicasPath' : ', such as spec.template, unless there are podSets'}`,
       );
     }
     const problem = kind.templatePath && wildcardProblem(kind);
@@ -139,9 +139,9 @@ export function groupsOfKind(description: KindDescription): GroupDescription[] {
   const {
     templatePath,
     replicasPath,
-    podGroups = [],
+    podSets = [],
   } = decode<KindDescription>(KIND, description, NEWEST_RELEASE).object;
-  return [...(templatePath ? [{ templatePath, ...(replicasPath && { replicasPath }) }] : []), ...podGroups];
+  return [...(templatePath ? [{ templatePath, ...(replicasPath && { replicasPath }) }] : []), ...podSets];
 }
 
 /** A kind that is described more than once has the groups of each description. */

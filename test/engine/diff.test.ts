@@ -113,7 +113,7 @@ describe('workloads', () => {
     ['a host port', {}, { ports: [{ containerPort: 80, hostPort: 80 }] }, ['hostPorts']],
   ])('pods restart for %s', (_, before, after, placementFields) => {
     expect(changes(deployment('web', before), deployment('web', after))).toMatchObject([
-      { aspects: ['placement'], placementFields, restarts: true },
+      { differences: ['placement'], placementFields, restartsPods: true },
     ]);
   });
 
@@ -143,7 +143,7 @@ describe('workloads', () => {
     ['a Deployment with no replicas', (fields) => deployment('web', { ...fields, replicas: 0 })],
   ])('%s does not restart', (_, make) => {
     expect(changes(make({}), make({ tolerations }))).toMatchObject([
-      { placementFields: ['tolerations'], restarts: false },
+      { placementFields: ['tolerations'], restartsPods: false },
     ]);
   });
 
@@ -157,14 +157,14 @@ describe('workloads', () => {
   test('a rollout that comes to stall, a goal that comes to be met, and more replicas', () => {
     const web = (replicas: number) => deployment('web', { replicas, cpu: '3' });
     expect(changes(web(1), web(2))).toMatchObject([
-      { aspects: ['replicas', 'rollout'], restarts: false, after: { rollout: 'stalls' } },
+      { differences: ['replicas', 'rollout'], restartsPods: false, after: { rollout: 'stalls' } },
     ]);
     const goal = { replicas: 2, annotations: { 'cdk8s-placement/survive.zone': '1' } };
     expect(
       changes(deployment('web', goal), deployment('web', { ...goal, topologySpreadConstraints: [spread('web')] })),
     ).toMatchObject([
       {
-        aspects: ['placement', 'goals'],
+        differences: ['placement', 'goals'],
         before: { goals: [{ status: 'by-luck' }] },
         after: { goals: [{ status: 'met' }] },
       },
@@ -234,7 +234,7 @@ describe('pools', () => {
     const result = diff([general(), apps], [general({ taints: ['new:NoSchedule'] }), apps]);
     expect(findingsOf(result)).toEqual(['new unschedulable web']);
     expect(result).toMatchObject({
-      workloads: [{ aspects: ['eligible-pools'], restarts: false }],
+      workloads: [{ differences: ['eligible-pools'], restartsPods: false }],
       pools: [{ changed: true }],
     });
   });

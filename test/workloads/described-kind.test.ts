@@ -24,7 +24,7 @@ const template = (fields = {}) => ({ metadata: { labels: { app: 'grid' } }, spec
 const grid = (spec: object) => object('example.com/v1', 'Grid', 'grid', { spec });
 const GRID: WorkloadKind = {
   kind,
-  podGroups: [
+  podSets: [
     { templatePath: 'spec.headTemplate' },
     { templatePath: 'spec.workers[*].template', replicasPath: 'spec.workers[*].size' },
     {
@@ -81,7 +81,7 @@ test.each([
 
 test('an absent template is invalid only if it is needed, or the resource has no pods without it', () => {
   const spec = { a: template() };
-  const withB = (optional?: boolean) => ({ kind, podGroups: [{ templatePath: 'spec.b', optional }] });
+  const withB = (optional?: boolean) => ({ kind, podSets: [{ templatePath: 'spec.b', optional }] });
   const a = { kind, templatePath: 'spec.a' };
   expect([run(spec, a, withB()).ok, run(spec, a, withB(false)).ok]).toEqual([true, false]);
   expect([run({}, withB(true)).ok, run({}, withB()).ok]).toEqual([true, false]);
@@ -104,13 +104,13 @@ test('a kind that is registered twice has both groups, and may not be given two 
 
 describe.each<[object, string]>([
   [{ templatePth: 'spec.a' }, 'did you mean "templatePath"?'],
-  [{ replicasPath: 'spec.n' }, 'podGroups[0]: needs a templatePath or fieldPaths'],
+  [{ replicasPath: 'spec.n' }, 'podSets[0]: needs a templatePath or fieldPaths'],
   [{ templatePath: '/spec/a' }, 'must be keys joined by dots'],
   [{ fieldPaths: { nodeSelectors: 'spec.on' } }, 'did you mean "nodeSelector"?'],
   [{ templatePath: 'spec.a[*].t', replicasPath: 'spec.b[*].n' }, 'spec.b[*].n goes through a list'],
-  [{ templatePath: 'spec.a', optional: 'yes' }, 'podGroups[0].optional: '],
+  [{ templatePath: 'spec.a', optional: 'yes' }, 'podSets[0].optional: '],
 ])('the group %j', (group, message) => {
-  const described = { kind, podGroups: [group] };
+  const described = { kind, podSets: [group] };
   const messages = (objects: unknown[]) => serious(check(objects)).map((finding) => finding.message);
 
   test('is refused in options and constructs', () => {
@@ -122,7 +122,7 @@ describe.each<[object, string]>([
   test('is an error in a cluster file and in an annotation', () => {
     const file: any = clusterOf([], { name: 'p' });
     file.spec.workloadKinds = [described];
-    const annotations = { 'cdk8s-placement/pod-groups': JSON.stringify([group]) };
+    const annotations = { 'cdk8s-placement/pod-sets': JSON.stringify([group]) };
     for (const faulty of [file, object('example.com/v1', 'Grid', 'grid', { annotations })]) {
       expect(messages([faulty])).toEqual([expect.stringContaining(message)]);
     }

@@ -3,7 +3,7 @@ import { Shape, Shapes } from './shapes';
 import { groupBy, memo } from '../../kube/collections';
 import { isPerNode } from '../../scheduler/exclusions';
 import { NodeGroup } from '../../scheduler/node-group';
-import { PodGroup } from '../../scheduler/pod-groups';
+import { PodSelection } from '../../scheduler/pod-selections';
 import { SpreadScope } from '../../scheduler/topology';
 import { PodSet } from '../../simulation/pod-set';
 
@@ -16,7 +16,7 @@ export interface Sector {
   readonly spreadOver: ReadonlySet<Shape>;
 }
 
-type Member = PodSet | NodeGroup | PodGroup | SpreadScope | readonly Shape[];
+type Member = PodSet | NodeGroup | PodSelection | SpreadScope | readonly Shape[];
 
 /** A workload is tied to the pools that it may use, the pods that its hard terms select, and the nodes that they count. */
 export function sectorsOf(simulation: EmptyCluster, shapes: Shapes): Sector[] {

@@ -4,7 +4,7 @@ import { placementFieldsChanged } from './placement-fields';
 import { Checked } from '../../advice/problem';
 import { Outcome } from '../../analysis/analysis';
 import { goalKey } from '../../analysis/annotations';
-import { WorkloadAspect, WorkloadChange } from '../../api/diff';
+import { WorkloadChange, WorkloadDifference } from '../../api/diff';
 import { WorkloadReport } from '../../api/report';
 import { isDaemon } from '../../input/workload';
 import { reportWorkloads } from '../workload-report';
@@ -16,11 +16,11 @@ interface State extends Outcome {
 export function diffWorkloads(before: Checked, after: Checked, chance: Chance): WorkloadChange[] {
   return paired(statesOf(before), statesOf(after), ({ workload }) => workload.id).flatMap(([id, earlier, later]) => {
     const sides = { before: earlier?.report, after: later?.report };
-    if (!earlier || !later) return [{ id, aspects: [], placementFields: [], restarts: false, ...sides }];
+    if (!earlier || !later) return [{ id, differences: [], placementFields: [], restartsPods: false, ...sides }];
     // What is left of an object that the API server refuses says nothing of what its author wrote.
     const isReadable = !earlier.report.rejected && !later.report.rejected;
     const placementFields = isReadable ? placementFieldsChanged(earlier.workload.written, later.workload.written) : [];
-    const differs: Record<WorkloadAspect, boolean> = {
+    const differs: Record<WorkloadDifference, boolean> = {
       replicas: isReadable && earlier.workload.replicas !== later.workload.replicas,
       placement: placementFields.length > 0,
       'eligible-pools': !isSame(earlier.report.eligiblePools, later.report.eligiblePools),
@@ -29,10 +29,10 @@ export function diffWorkloads(before: Checked, after: Checked, chance: Chance): 
         Boolean(earlier.report.rollout && later.report.rollout) && earlier.report.rollout !== later.report.rollout,
       goals: goalsDiffer(earlier, later, chance),
     };
-    const aspects = Object.values(WorkloadAspect).filter((aspect) => differs[aspect]);
-    const restarts =
+    const differences = Object.values(WorkloadDifference).filter((each) => differs[each]);
+    const restartsPods =
       differs.placement && hasPods(earlier) && hasPods(later) && later.workload.part.update !== undefined;
-    return aspects.length > 0 ? [{ id, aspects, placementFields, restarts, ...sides }] : [];
+    return differences.length > 0 ? [{ id, differences, placementFields, restartsPods, ...sides }] : [];
   });
 }
 

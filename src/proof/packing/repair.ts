@@ -7,8 +7,8 @@ import { excludeEachOther } from '../../scheduler/exclusions';
 import { Filter } from '../../scheduler/filters/filter';
 import { NodeInfo } from '../../scheduler/node-info';
 import { PodFit } from '../../scheduler/pod-fit';
-import { PodGroup } from '../../scheduler/pod-groups';
 import { AffinityRule, PodInfo, PodTemplate } from '../../scheduler/pod-info';
+import { PodSelection } from '../../scheduler/pod-selections';
 import { addDemands, hasRoom } from '../../scheduler/resource-vector';
 import { DomainCounter } from '../../scheduler/topology';
 import { PodSet } from '../../simulation/pod-set';
@@ -38,7 +38,7 @@ export class Repair {
   private readonly weights = new Map<PodTemplate, number>();
   private readonly movable = new Set<PodTemplate>();
   /** For each group that some pod waits for, the counters that it goes by. */
-  private readonly awaited = new Map<PodGroup, Set<DomainCounter>>();
+  private readonly awaited = new Map<PodSelection, Set<DomainCounter>>();
   /** The node that each displaced pod has left. */
   private readonly origins = new Map<PodInfo, NodeInfo>();
   private cursor = 0;

@@ -1,5 +1,5 @@
 /** A diff in words, the same for the terminal and for Markdown. */
-import { PlacementDiff, PoolChange, WorkloadAspect, WorkloadChange } from '../../api/diff';
+import { PlacementDiff, PoolChange, WorkloadChange, WorkloadDifference } from '../../api/diff';
 import { Finding, Severity } from '../../api/finding';
 import { PoolReport, WorkloadReport } from '../../api/report';
 import { groupBy, sortedBy, sum } from '../../kube/collections';
@@ -25,7 +25,7 @@ export function summarize({
     (wanted) => newFindings.filter(({ severity }) => severity === wanted).length,
   );
   const allErrors = errors + changedFindings.filter(({ finding }) => finding.severity === Severity.ERROR).length;
-  const restarts = workloads.filter((each) => each.restarts).length;
+  const restarts = workloads.filter((each) => each.restartsPods).length;
   const counts = [
     allErrors > 0 ? counted(allErrors, 'new error') : 'No new errors',
     warnings > 0 && counted(warnings, 'new warning'),
@@ -90,20 +90,20 @@ export function workloadRows({ workloads }: PlacementDiff): Rows {
   };
 }
 
-function describeChange({ before, after, aspects, placementFields, restarts }: WorkloadChange): string {
+function describeChange({ before, after, differences, placementFields, restartsPods }: WorkloadChange): string {
   if (!after) return 'removed';
   if (!before) return `added, may land on ${poolsOf(after)}`;
   if (after.rejected) return 'the API server now refuses it';
   if (before.rejected) return `the API server now accepts it, and it may land on ${poolsOf(after)}`;
   const both = (describe: (side: WorkloadReport) => string) => fromTo(describe(before), describe(after));
-  const words: Record<WorkloadAspect, string> = {
+  const words: Record<WorkloadDifference, string> = {
     replicas: `replicas ${both(({ replicas }) => `${replicas}`)}`,
-    placement: `${restarts ? 'pods restart for' : 'pods made from now on get'} new ${listed(placementFields, Infinity)}`,
+    placement: `${restartsPods ? 'pods restart for' : 'pods made from now on get'} new ${listed(placementFields, Infinity)}`,
     'eligible-pools': describePools(before.eligiblePools, after.eligiblePools),
     rollout: `rollout ${both(({ rollout }) => `${rollout}`)}`,
     goals: `goals ${both(goalsOf)}`,
   };
-  return aspects.map((aspect) => words[aspect]).join('; ');
+  return differences.map((aspect) => words[aspect]).join('; ');
 }
 
 function poolsOf({ eligiblePools }: WorkloadReport): string {

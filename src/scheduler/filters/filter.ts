@@ -1,8 +1,8 @@
 import { PodSpec } from '../../kube/types';
 import type { ClusterState } from '../cluster-state';
 import { NodeInfo, NodeTraits } from '../node-info';
-import { PodGroup } from '../pod-groups';
 import { PodInfo, PodTemplate } from '../pod-info';
+import { PodSelection } from '../pod-selections';
 
 /** Why a node fails a filter. Built only when a failure is reported. */
 export interface Rejection {
@@ -40,7 +40,7 @@ export interface Reads {
   /** What it tells nodes apart by, while these pods are being placed. */
   nodes(pods: readonly PodInfo[], cluster: ClusterState): NodeView;
   /** The pods whose arrival can turn its rejection of such a pod into a pass. */
-  awaits(template: PodTemplate, cluster: ClusterState): readonly PodGroup[];
+  awaits(template: PodTemplate, cluster: ClusterState): readonly PodSelection[];
   /** Whether what `prepare` gives for this pod may be wrong for the next replica, once this one has landed. */
   isPerPod(pod: PodInfo, cluster: ClusterState): boolean;
   /**

@@ -4,8 +4,8 @@ import { own } from '../../kube/labels';
 import { counted } from '../../kube/wording';
 import type { ClusterState } from '../cluster-state';
 import { NodeInfo } from '../node-info';
-import { PodGroup } from '../pod-groups';
 import { PodTemplate, SpreadRule } from '../pod-info';
+import { PodSelection } from '../pod-selections';
 import { NO_DOMAIN } from '../topology';
 
 const REASON = "node(s) didn't match pod topology spread constraints";
@@ -58,7 +58,7 @@ function originOf({ spec }: PodTemplate): string {
   return spec.topologySpreadConstraints?.[0].isDefault ? ` (the default spread of ${spec.profile!.schedulerName})` : '';
 }
 
-function countedGroups(template: PodTemplate, cluster: ClusterState): PodGroup[] {
+function countedGroups(template: PodTemplate, cluster: ClusterState): PodSelection[] {
   return cluster.rulesOf(template).hardSpread.map(({ group }) => group);
 }
 

@@ -1,5 +1,5 @@
 import { MAX_SCORE, Scorer } from './scorer';
-import { PodGroup } from '../pod-groups';
+import { PodSelection } from '../pod-selections';
 import { DomainCounter } from '../topology';
 
 /** The pod's own preferences, and those that running pods have about it, scaled between the worst node and the best. */
@@ -28,6 +28,6 @@ export const interPodAffinity: Scorer = {
   },
 };
 
-function hasAttractors({ attractors }: PodGroup): boolean {
+function hasAttractors({ attractors }: PodSelection): boolean {
   return attractors.length > 0;
 }

@@ -4,7 +4,7 @@ import { Field, FieldProblem } from '../field';
 
 export function readWorkloadKinds(list: Field): KindDescription[] {
   const kinds = list.items().map((item) => {
-    const problem = descriptionProblem(item.only(['kind', 'templatePath', 'replicasPath', 'podGroups']).value);
+    const problem = descriptionProblem(item.only(['kind', 'templatePath', 'replicasPath', 'podSets']).value);
     if (problem) throw new FieldProblem([...item.path, ...parseField(problem.field)], problem.message);
     return item.value as KindDescription;
   });

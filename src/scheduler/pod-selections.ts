@@ -6,7 +6,7 @@ import { NamespaceLabels, PodQuery, queryMatches } from '../kube/pod-query';
 import { formatRequirement } from '../kube/selectors';
 
 /** The pods that match all of some queries, and the counts that depend on them. */
-export class PodGroup {
+export class PodSelection {
   public readonly members: PodTemplate[] = [];
   /** Where its members' pods are. */
   public readonly counters: DomainCounter[] = [];
@@ -53,18 +53,18 @@ function counterIn(counters: DomainCounter[], topology: Topology): DomainCounter
 }
 
 /** Matches templates and groups with each other once, whichever comes first. */
-export class PodGroups {
-  private readonly byQuery = new Map<string, PodGroup>();
+export class PodSelections {
+  private readonly byQuery = new Map<string, PodSelection>();
   private readonly templates = new LabelIndex<PodTemplate>();
   /** Each group is filed under the values of one of its `In` requirements, if it has any. */
-  private readonly anchored = new LabelIndex<PodGroup>();
-  private readonly unanchored: PodGroup[] = [];
+  private readonly anchored = new LabelIndex<PodSelection>();
+  private readonly unanchored: PodSelection[] = [];
 
   constructor(private readonly namespaces: NamespaceLabels) {}
 
-  public group(queries: readonly PodQuery[]): PodGroup {
+  public group(queries: readonly PodQuery[]): PodSelection {
     return memo(this.byQuery, JSON.stringify(queries), () => {
-      const group = new PodGroup(queries);
+      const group = new PodSelection(queries);
       if (queries.some(({ requirements }) => !requirements)) return group;
       const requirements = queries.flatMap((query) => query.requirements!);
       const anchor = this.templates.narrowest(requirements);
@@ -75,8 +75,8 @@ export class PodGroups {
     });
   }
 
-  public groupOfOne(template: PodTemplate): PodGroup {
-    const group = new PodGroup([]);
+  public groupOfOne(template: PodTemplate): PodSelection {
+    const group = new PodSelection([]);
     this.match(group, template);
     return group;
   }
@@ -90,7 +90,7 @@ export class PodGroups {
     }
   }
 
-  private match(group: PodGroup, template: PodTemplate): void {
+  private match(group: PodSelection, template: PodTemplate): void {
     if (!group.queries.every((query) => queryMatches(query, template, this.namespaces))) return;
     group.members.push(template);
     template.groups.push(group);
