@@ -6,13 +6,11 @@ import { PodDirectory } from './pod-directory';
 import { Remarks } from './remarks';
 import { UndescribedNodes } from './undescribed-nodes';
 import { isDaemon, Workload } from './workload';
-import { HOSTNAME_LABEL } from '../kube/labels';
-import { placeholderProblem } from '../kube/names';
 import { queryOf } from '../kube/pod-query';
 import { requiredAffinity } from '../kube/pod-terms';
-import { formatSelector, requiredNodeAffinity, requirementsOf } from '../kube/selectors';
+import { formatSelector, nodeNamesIn, requiredNodeAffinity, requirementsOf } from '../kube/selectors';
 import { classNameOf, provisions, StorageObjects } from '../kube/storage';
-import { NodeSelector, PersistentVolume, PodAffinityTerm, PodSpec, StorageClass } from '../kube/types';
+import { PodAffinityTerm, PodSpec } from '../kube/types';
 import { podField } from '../workloads/field-map';
 
 export interface AssumptionContext {
@@ -130,45 +128,9 @@ function absentStorage(workload: Workload, { claims, classes, volumes }: Storage
 function namedNodes(spec: PodSpec): string[] {
   if (!spec.nodeName && !spec.nodeSelector && !spec.affinity) return [];
   const selector = { nodeSelectorTerms: [{ matchExpressions: requirementsOf({ matchLabels: spec.nodeSelector }) }] };
-  return [...(spec.nodeName ? [spec.nodeName] : []), ...namesIn(selector), ...namesIn(requiredNodeAffinity(spec))];
-}
-
-function namesIn(selector: NodeSelector | undefined): string[] {
-  return (selector?.nodeSelectorTerms ?? [])
-    .flatMap(({ matchExpressions = [], matchFields = [] }) => [
-      ...matchExpressions.filter(({ key }) => key === HOSTNAME_LABEL),
-      ...matchFields,
-    ])
-    .flatMap(({ operator, values = [] }) => (operator === 'In' ? values : []));
-}
-
-/** A local volume on a node that is not declared is taken to be within reach, since no modelled node has that name. */
-export function withReachableNode(
-  volume: PersistentVolume,
-  index: number,
-  { mayBeUnseenNode, remarks }: Pick<AssumptionContext, 'mayBeUnseenNode' | 'remarks'>,
-) {
-  const unseen = namesIn(volume.spec?.nodeAffinity?.required).find(mayBeUnseenNode);
-  if (unseen === undefined) return volume;
-  remarks.unverified.push({
-    index,
-    field: 'spec.nodeAffinity',
-    message: `PersistentVolume ${volume.metadata?.name} is on the node ${unseen}, which is not declared. It is assumed to be within reach.`,
-  });
-  return { ...volume, spec: { ...volume.spec, nodeAffinity: undefined } };
-}
-
-/** The API server takes any text as a StorageClass's zone, so a placeholder there would only show as pods that cannot land. */
-export function withFilledTopology(storageClass: StorageClass, index: number, remarks: Remarks): StorageClass {
-  const unfilled = (storageClass.allowedTopologies ?? [])
-    .flatMap(({ matchLabelExpressions = [] }) => matchLabelExpressions.flatMap(({ values = [] }) => values))
-    .map(placeholderProblem)
-    .find(Boolean);
-  if (!unfilled) return storageClass;
-  remarks.unverified.push({
-    index,
-    field: 'allowedTopologies',
-    message: `allowedTopologies ${unfilled}. Its volumes are assumed to be allowed anywhere.`,
-  });
-  return { ...storageClass, allowedTopologies: undefined };
+  return [
+    ...(spec.nodeName ? [spec.nodeName] : []),
+    ...nodeNamesIn(selector),
+    ...nodeNamesIn(requiredNodeAffinity(spec)),
+  ];
 }

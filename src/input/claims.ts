@@ -14,6 +14,7 @@ export interface ClaimUse {
 
 /** The claims of a workload's pod. A claim template takes the place of a volume with its name. */
 export function claimsOf(workload: Workload, ordinal: number): ClaimUse[] {
+  if (!workload.part.claimTemplates && !workload.spec.volumes) return [];
   const templates = (workload.part.claimTemplates ?? []).map(({ metadata, spec = {} }) => ({
     volume: metadata?.name ?? '',
     claimName:

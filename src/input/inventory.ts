@@ -70,6 +70,7 @@ export class Inventory {
   /** With the gates that are declared, and those that objects from the cluster show to be on. */
   public readonly release: Release;
   private readonly namespacesByKind = new Map<string, Map<string, Entry[]>>();
+  private readonly sortedByKind = new Map<string, Entry[]>();
   private readonly byKind: ReadonlyMap<string, Entry[]>;
 
   constructor(objects: readonly unknown[], options: InventoryOptions, remarks: Remarks) {
@@ -102,12 +103,13 @@ export class Inventory {
     this.byKind = groupBy(this.entries, ({ groupKind }) => groupKind);
   }
 
-  /** Also those that the API server refuses. */
-  public all<T extends KubeObject>(groupKind: string): Entry<T>[] {
-    const entries = (this.byKind.get(groupKind) ?? []) as Entry<T>[];
-    return entries.sort(
-      (left, right) => compareText(left.namespace, right.namespace) || compareText(left.name, right.name),
-    );
+  /** By namespace and name. It includes those that the API server refuses. */
+  public all<T extends KubeObject>(groupKind: string): readonly Entry<T>[] {
+    return memo(this.sortedByKind, groupKind, () =>
+      (this.byKind.get(groupKind) ?? []).sort(
+        (left, right) => compareText(left.namespace, right.namespace) || compareText(left.name, right.name),
+      ),
+    ) as Entry<T>[];
   }
 
   public accepted<T extends KubeObject>(groupKind: string): Entry<T>[] {

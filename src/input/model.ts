@@ -1,6 +1,6 @@
 import { Admission } from './admission';
 import { Kueue } from './admission/kueue';
-import { withAssumptions, withFilledTopology, withReachableNode } from './assumptions';
+import { withAssumptions } from './assumptions';
 import { Budget, readBudgets } from './budgets';
 import { readCluster } from './cluster';
 import { ClusterDescription, PoolDescription } from './cluster/description';
@@ -9,7 +9,7 @@ import { sketchDevices } from './devices/supply';
 import { Gangs, readGangs } from './gangs';
 import { Inventory } from './inventory';
 import { NamedPool } from './named-pool';
-import { withOperatorLabels } from './operator-labels';
+import { Machines, withOperatorLabels } from './operator-labels';
 import { Order, orderOf } from './order';
 import { withPlatformTraits } from './platform/labels';
 import { SystemPods } from './platform/system-pods';
@@ -19,6 +19,7 @@ import { declaredRelease } from './release';
 import { Remark, Remarks } from './remarks';
 import { Schedulers } from './schedulers';
 import { StandingNode, standingNodes } from './standing-nodes';
+import { readStorage } from './storage';
 import { UndescribedNodes } from './undescribed-nodes';
 import { unseenPods } from './unseen-pods';
 import { Workload } from './workload';
@@ -29,9 +30,9 @@ import { RECOVER_PREFIX, SURVIVE_PREFIX } from '../kube/annotations';
 import { groupBy } from '../kube/collections';
 import { HOSTNAME_LABEL, own } from '../kube/labels';
 import { NamespaceLabels } from '../kube/pod-query';
-import { FeatureGates, isGateOn, Release } from '../kube/releases';
+import { FeatureGates, Release } from '../kube/releases';
 import { StorageObjects } from '../kube/storage';
-import { CsiDriver, KubeObject, PersistentVolume, StorageClass } from '../kube/types';
+import { KubeObject } from '../kube/types';
 import { describedKinds } from '../workloads/described-kind';
 import { KindDescription } from '../workloads/kind-description';
 import { readScaleRanges } from '../workloads/scale-ranges';
@@ -79,7 +80,50 @@ export interface Model extends Release, Gangs {
   readonly remarks: Remarks;
 }
 
+/** The cluster that the workloads arrive in. */
+interface Setting extends Machines {
+  readonly partial: boolean;
+  readonly inventory: Inventory;
+  readonly namespaces: NamespaceLabels;
+  readonly storage: StorageObjects;
+  readonly admissionPlugins: ReadonlySet<string>;
+  /** Whether a node of this name or hostname may exist, though the input shows none. */
+  readonly mayBeUnseenNode: (name: string) => boolean;
+  readonly remarks: Remarks;
+}
+
 export function readModel(objects: readonly unknown[], options: ModelOptions): Model {
+  const setting = readSetting(objects, options);
+  const { partial, inventory, namespaces, storage, admissionPlugins, remarks } = setting;
+  const { admitted, devices } = admitWorkloads(setting);
+  const budgets = readBudgets(inventory, admitted);
+  const systemPods = countSystemPods(setting, admitted, options);
+  const { cluster, nodes } = systemPods.room;
+  const { workloads, pods } = makeAssumptions({ ...setting, cluster, nodes }, admitted, devices, budgets);
+  for (const remark of unseenPods(inventory, workloads)) remarks.unverified.push(remark);
+  return {
+    ...inventory.release,
+    ...readGangs(workloads, setting),
+    partial,
+    inventory,
+    cluster,
+    nodes,
+    systemPods,
+    workloads,
+    order: orderOf({ workloads, nodes, pools: cluster.pools, inventory, storage, budgets }),
+    pods,
+    namespaces,
+    storage,
+    devices: devices?.modelFor(workloads),
+    budgets,
+    mindsSpot: Boolean(options.scenario?.loseSpot) || inventory.entries.some(({ object }) => hasSpotGoal(object)),
+    admissionPlugins,
+    namedPools: groupBy(options.namedPools ?? [], ({ index }) => index),
+    remarks,
+  };
+}
+
+function readSetting(objects: readonly unknown[], options: ModelOptions): Setting {
   const { partial = false } = options;
   const remarks = new Remarks(options.skippedIntents);
   const declared = describeCluster(objects, remarks);
@@ -92,123 +136,92 @@ export function readModel(objects: readonly unknown[], options: ModelOptions): M
     },
     remarks,
   );
-  const { release } = inventory;
   const completed = withPlatformTraits(declared, { objects, inventory, remarks });
-  const { cluster, nodes } = withOperatorLabels(
-    {
-      cluster: completed,
-      nodes: standingNodes(inventory.all('Node'), completed.pools, remarks, sketchDevices(inventory)),
-    },
-    inventory,
-  );
+  const standing = standingNodes(inventory.all('Node'), completed.pools, remarks, sketchDevices(inventory));
+  const { cluster, nodes } = withOperatorLabels({ cluster: completed, nodes: standing }, inventory);
   const mayBeUnseenNode = unseenNodeTest(nodes, cluster, partial);
-  const storage: StorageObjects = {
-    claims: new Map(
-      inventory
-        .accepted('PersistentVolumeClaim')
-        .map(({ namespace, name, object }) => [`${namespace}/${name}`, object]),
+  return {
+    partial,
+    inventory,
+    cluster,
+    nodes,
+    namespaces: new Map(
+      inventory.accepted('Namespace').map(({ name, object }) => [name, object.metadata?.labels ?? {}]),
     ),
-    volumes: new Map(
-      inventory
-        .accepted<PersistentVolume>('PersistentVolume')
-        .map(({ name, object, index }) => [name, withReachableNode(object, index, { mayBeUnseenNode, remarks })]),
-    ),
-    classes: new Map(
-      inventory
-        .accepted<StorageClass>('StorageClass.storage.k8s.io')
-        .map(({ name, object, index }) => [name, withFilledTopology(object, index, remarks)]),
-    ),
-    csiNodes: inventory.byName('CSINode.storage.k8s.io'),
-    requiredDrivers: new Set(
-      inventory
-        .accepted<CsiDriver>('CSIDriver.storage.k8s.io')
-        .filter(({ object }) => object.spec?.preventPodSchedulingIfMissing && isGateOn('VolumeLimitScaling', release))
-        .map(({ name }) => name),
-    ),
+    storage: readStorage(inventory, mayBeUnseenNode, remarks),
+    admissionPlugins: new Set([...(options.admissionPlugins ?? []), ...cluster.admissionPlugins]),
+    mayBeUnseenNode,
+    remarks,
   };
-  const plugins = new Set([...(options.admissionPlugins ?? []), ...cluster.admissionPlugins]);
+}
+
+/** The workloads as admission leaves them, and the devices, if the input has any or some pod names a claim. */
+function admitWorkloads(setting: Setting): { admitted: readonly Workload[]; devices?: Devices } {
+  const { partial, inventory, cluster, nodes, storage, remarks } = setting;
+  const { release } = inventory;
   const deviceContext = { inventory, pools: cluster.pools, nodes, partial, remarks };
-  const described = describesDevices(deviceContext) ? new Devices(deviceContext) : undefined;
+  const devices = describesDevices(deviceContext) ? new Devices(deviceContext) : undefined;
   const admission = new Admission(inventory, {
     ...release,
     partial,
-    plugins,
+    plugins: setting.admissionPlugins,
     injections: cluster.injections ?? [],
     toleratesSelectedArm: cluster.toleratesSelectedArm ?? false,
     storage,
-    devices: described,
+    devices,
     platform: cluster.platform && PLATFORMS[cluster.platform],
-    hostLabels: [...nodes, ...cluster.pools],
+    hosts: [...nodes, ...cluster.pools],
   });
-  const namespaces = new Map(
-    inventory.accepted('Namespace').map(({ name, object }) => [name, object.metadata?.labels ?? {}]),
-  );
   const hosts = () => [
     ...nodes,
     ...cluster.pools.flatMap(({ taints, machines }) => machines.map(({ allocatable }) => ({ taints, allocatable }))),
   ];
-  const schedulers = new Schedulers(cluster.schedulerProfiles ?? [], inventory, remarks);
   const read = readWorkloads({
     ...release,
     inventory,
     admission,
-    schedulers,
+    schedulers: new Schedulers(cluster.schedulerProfiles ?? [], inventory, remarks),
     kueue: new Kueue(inventory, { partial, admission, remarks, hosts }),
     scaleRanges: readScaleRanges((groupKind) => inventory.accepted(groupKind)),
     remarks,
   });
   const admitted = withTopologyLabels(read, nodes, release, remarks);
-  const devices =
-    described ?? (admitted.some(({ spec }) => spec.resourceClaims?.length) ? new Devices(deviceContext) : undefined);
-  const budgets = readBudgets(inventory, admitted);
-  const directoryOf = (all: readonly Workload[]) =>
-    new PodDirectory(
-      all,
-      budgets.map(({ spec }) => spec.selector),
-      namespaces,
-    );
+  const namesClaims = () => admitted.some(({ spec }) => spec.resourceClaims?.length);
+  return { admitted, devices: devices ?? (namesClaims() ? new Devices(deviceContext) : undefined) };
+}
+
+function countSystemPods(
+  { cluster, nodes }: Setting,
+  workloads: readonly Workload[],
+  options: ModelOptions,
+): SystemPods {
   const countsPlatformPods = options.platformPods ?? cluster.platformPods ?? true;
-  const systemPods = new SystemPods(
-    { cluster, nodes },
-    admitted,
-    !countsPlatformPods ? 'none' : options.omitsEstimates ? 'certain' : 'all',
-  );
-  const { room } = systemPods;
-  const surroundings = {
+  const platformPods = !countsPlatformPods ? 'none' : options.omitsEstimates ? 'certain' : 'all';
+  return new SystemPods({ cluster, nodes }, workloads, platformPods);
+}
+
+/** Takes from each workload what the input is not enough to judge, and indexes the pods that are left. */
+function makeAssumptions(
+  { partial, cluster, nodes, namespaces, storage, mayBeUnseenNode, remarks }: Setting,
+  admitted: readonly Workload[],
+  devices: Devices | undefined,
+  budgets: readonly Budget[],
+): Pick<Model, 'workloads' | 'pods'> {
+  const selectors = budgets.map(({ spec }) => spec.selector);
+  const pods = new PodDirectory(admitted, selectors, namespaces);
+  const context = {
     partial,
-    pods: directoryOf(admitted),
+    pods,
     storage,
     devices,
     mayBeUnseenNode,
     remarks,
     fargate: cluster.fargate ?? [],
-    undescribed: new UndescribedNodes(room.cluster.pools, room.nodes, admitted),
+    undescribed: new UndescribedNodes(cluster.pools, nodes, admitted),
   };
-  const workloads = admitted.map((workload) => withAssumptions(workload, surroundings));
-  const pods = workloads.every((workload, at) => workload === admitted[at])
-    ? surroundings.pods
-    : directoryOf(workloads);
-  for (const remark of unseenPods(inventory, workloads)) remarks.unverified.push(remark);
-  const order = orderOf({ workloads, nodes: room.nodes, pools: room.cluster.pools, inventory, storage, budgets });
-  return {
-    order,
-    ...release,
-    partial,
-    inventory,
-    ...room,
-    systemPods,
-    workloads,
-    ...readGangs(workloads, { inventory, partial, remarks }),
-    pods,
-    namespaces,
-    storage,
-    devices: devices?.modelFor(workloads),
-    budgets,
-    mindsSpot: Boolean(options.scenario?.loseSpot) || inventory.entries.some(({ object }) => hasSpotGoal(object)),
-    admissionPlugins: plugins,
-    namedPools: groupBy(options.namedPools ?? [], ({ index }) => index),
-    remarks,
-  };
+  const workloads = admitted.map((workload) => withAssumptions(workload, context));
+  const isUnchanged = workloads.every((workload, at) => workload === admitted[at]);
+  return { workloads, pods: isUnchanged ? pods : new PodDirectory(workloads, selectors, namespaces) };
 }
 
 function hasSpotGoal({ metadata }: KubeObject): boolean {

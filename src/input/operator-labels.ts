@@ -4,7 +4,7 @@ import { StandingNode } from './standing-nodes';
 import { amountOf } from '../kube/quantity';
 import { Labels, ResourceList } from '../kube/types';
 
-interface Machines {
+export interface Machines {
   readonly cluster: ClusterDescription;
   readonly nodes: readonly StandingNode[];
 }

@@ -1,3 +1,4 @@
+import { compareText } from './collections';
 import { own } from './labels';
 import { KubeObject } from './types';
 
@@ -21,6 +22,12 @@ export function valueAt(root: unknown, path: FieldPath): unknown {
     value = own(value as Record<string, unknown>, key);
   }
   return value ?? undefined;
+}
+
+/** Objects of one age keep their order. One that has yet to be applied is newer than any that a cluster holds. */
+export function newestFirst<T>(items: readonly T[], objectOf: (item: T) => unknown = (item) => item): T[] {
+  const createdAt = (item: T) => `${valueAt(objectOf(item), ['metadata', 'creationTimestamp']) ?? 'now'}`;
+  return [...items].sort((left, right) => compareText(createdAt(right), createdAt(left)));
 }
 
 /**

@@ -80,6 +80,10 @@ function isCpu(resource: string): boolean {
   return resource === 'cpu' || resource === 'requests.cpu' || resource === 'limits.cpu';
 }
 
+/** Also as a quota names it, for one StorageClass or for all. */
+const BYTE_RESOURCE =
+  /^(requests\.|limits\.)?(memory$|storage$|ephemeral-storage$|hugepages-)|\.storageclass\.storage\.k8s\.io\/requests\.storage$/;
+
 export function isBytes(resource: string): boolean {
-  return /^(requests\.|limits\.)?(memory$|storage$|ephemeral-storage$|hugepages-)/.test(resource);
+  return BYTE_RESOURCE.test(resource);
 }

@@ -1,4 +1,4 @@
-import { own } from './labels';
+import { HOSTNAME_LABEL, own } from './labels';
 import { Labels, LabelSelector, NodeSelector, NodeSelectorTerm, PodSpec, Requirement } from './types';
 
 const INT64_MAX = 2n ** 63n - 1n;
@@ -113,4 +113,14 @@ export function formatSelector(selector: LabelSelector | undefined): string {
 /** What the pod's scheduler requires of a node, beside what the pod does. */
 export function enforcedNodeAffinity({ profile }: PodSpec): NodeSelector | undefined {
   return profile?.addedAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
+}
+
+/** The nodes that a selector asks for by name or by hostname. */
+export function nodeNamesIn(selector: NodeSelector | undefined): string[] {
+  return (selector?.nodeSelectorTerms ?? [])
+    .flatMap(({ matchExpressions = [], matchFields = [] }) => [
+      ...matchExpressions.filter(({ key }) => key === HOSTNAME_LABEL),
+      ...matchFields,
+    ])
+    .flatMap(({ operator, values = [] }) => (operator === 'In' ? values : []));
 }

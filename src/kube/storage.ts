@@ -1,4 +1,5 @@
 import { HOSTNAME_LABEL, own } from './labels';
+import { newestFirst } from './objects';
 import { amountOf } from './quantity';
 import { selects } from './selectors';
 import { ClaimSpec, CsiNode, NodeSelector, PersistentVolume, PersistentVolumeClaim, StorageClass } from './types';
@@ -20,14 +21,14 @@ const DEFAULT_CLASS_ANNOTATIONS = [
 ];
 
 /**
- * A claim's class: its own, else the default one. Empty if it asks for none, undefined if there is no default to give
- * it.
+ * A claim's class: its own, else the newest default one. Empty if it asks for none, undefined if there is no default
+ * to give it.
  */
 export function classNameOf(claim: ClaimSpec, classes: StorageObjects['classes']): string | undefined {
   if (claim.storageClassName !== undefined) return claim.storageClassName;
   const isDefault = ({ metadata }: StorageClass) =>
     DEFAULT_CLASS_ANNOTATIONS.some((key) => own(metadata?.annotations, key) === 'true');
-  return [...classes.values()].find(isDefault)?.metadata?.name;
+  return newestFirst([...classes.values()].filter(isDefault))[0]?.metadata?.name;
 }
 
 export function waitsForConsumer(storageClass: StorageClass | undefined): boolean {

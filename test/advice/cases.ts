@@ -273,6 +273,15 @@ export const CASES: FixCase[] = [
     fix: 'admission-refused: set ….containers[0].resources.limits.memory: 2Gi (it lands)',
   },
   {
+    name: 'a ratio may be written in thousandths, as a cluster stores 1.5',
+    objects: [
+      general,
+      limitRange({ maxLimitRequestRatio: { memory: '1500m' } }),
+      deployment('web', { memory: '2Gi', limits: { memory: '8Gi' } }),
+    ],
+    fix: 'admission-refused: set ….containers[0].resources.limits.memory: 3Gi (it lands)',
+  },
+  {
     name: 'a misspelt PriorityClass is corrected',
     objects: [
       general,

@@ -159,6 +159,14 @@ describe('with no fix, what is short', () => {
   ])('%s', (_, objects, hint) => {
     expect(hintsOf(objects)).toEqual([hint]);
   });
+
+  test('each of two goals is told its own', () => {
+    const annotations = { ...surviving('survive.zone', 3).annotations, ...surviving('survive.node', 3).annotations };
+    expect(hintsOf([nodes(3, { zones: ['a'] }), deployment('web', { replicas: 3, annotations })]).sort()).toEqual([
+      expect.stringContaining('It is 1 replica short outside node '),
+      'It is 3 replicas short outside zone a.',
+    ]);
+  });
 });
 
 test('where every pool is tainted, the hint says how to ask for one, and no fix opens one', () => {

@@ -18,6 +18,8 @@ test.each([
   ['a request', { cpu: '${CPU}', limits: { cpu: '64' } }],
   ['a limit', { limits: { memory: '${MEMORY}Gi' } }],
   ['a node selector', { nodeSelector: { name: '${POOL}', '${DOMAIN}/role': 'web' } }],
+  ['a label that is named like a field of free text', { labels: { env: '${ENV}' } }],
+  ['a selector that is named so', { nodeSelector: { env: '${ENV}', image: '${IMAGE}' } }],
   ['one of the zones', requiring([inZones('c', '${ZONE}', '${OTHER}')])],
   ['one of two terms', requiring([inZones('c')], [inZones('${ZONE}')])],
   ['a topology key', { topologySpreadConstraints: [spread('web', '${KEY}')] }],

@@ -43,6 +43,8 @@ test.each([
   ['memory', '1536Mi'],
   ['memory', '1000'],
   ['pods', '1024'],
+  ['gold.storageclass.storage.k8s.io/requests.storage', '10Gi'],
+  ['gold.storageclass.storage.k8s.io/persistentvolumeclaims', '1024'],
 ])('%s %s is written as it was read', (resource, quantity) => {
   expect(toQuantity(resource, amountOf(resource, quantity))).toBe(quantity);
 });

@@ -1,7 +1,7 @@
 import { withLimitRangeDefaults } from '../../input/admission/limit-ranger';
 import { Remedy } from '../../input/admission/plugin';
 import { own } from '../../kube/labels';
-import { amountOf, toQuantity } from '../../kube/quantity';
+import { amountOf, parseMilli, toQuantity } from '../../kube/quantity';
 import { withDefaultRequests } from '../../kube/resources';
 import { LimitRange, LimitRangeItem, ResourceList, ResourceQuota } from '../../kube/types';
 import { podField, templatePath } from '../../workloads/field-map';
@@ -94,7 +94,7 @@ function bounded(
   const [least, most] = [amountIn(min, resource), amountIn(max, resource)];
   const clamped = (amount: number | undefined) =>
     amount === undefined ? undefined : Math.min(Math.max(amount, least ?? 0), most ?? Infinity);
-  const ratio = Number(own(maxLimitRequestRatio, resource));
+  const ratio = Number(parseMilli(own(maxLimitRequestRatio, resource) ?? 0)) / 1000;
   if (!ratio) return { requests: clamped(requests ?? least), limits: clamped(limits ?? most) };
   const request = clamped(requests || amountIn(MODEST, resource) || 1)!;
   return { requests: request, limits: clamped(Math.min(limits ?? Infinity, Math.floor(request * ratio))) };

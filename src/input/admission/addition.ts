@@ -1,4 +1,5 @@
 import { unlessEmpty } from '../../kube/collections';
+import { FieldPath } from '../../kube/objects';
 import { allContainers } from '../../kube/resources';
 import { requiredNodeAffinity, requirementsOf } from '../../kube/selectors';
 import { Container, Labels, PodSpec, Toleration } from '../../kube/types';
@@ -42,6 +43,15 @@ export function containerNamed(
   holder: Pick<PodSpec, 'containers' | 'initContainers'>,
 ): Container | undefined {
   return allContainers(holder).find((container) => container.name === name);
+}
+
+/** Where a pod spec has the container of this name, such as `initContainers`, `0`. */
+export function containerPath(name: string, spec: PodSpec): FieldPath | undefined {
+  for (const list of ['containers', 'initContainers'] as const) {
+    const at = spec[list]?.findIndex((container) => container.name === name) ?? -1;
+    if (at >= 0) return [list, `${at}`];
+  }
+  return undefined;
 }
 
 function affinityForOneOf(choices: readonly Labels[], spec: PodSpec): PodSpec['affinity'] {

@@ -1,25 +1,19 @@
 import { refuse, Review } from './plugin';
-import { BUILT_IN } from './priority';
 import { Quotas } from './resource-quota';
 import { selectedValues } from './tolerations';
 import { COMPUTE_CLASS_LABEL, Platform } from '../../catalog';
 import { own } from '../../kube/labels';
+import { SYSTEM_PRIORITIES } from '../../kube/priorities';
 import { hasLabels } from '../../kube/selectors';
 import { Labels, PodSpec, RuntimeClass } from '../../kube/types';
 
-interface Surroundings {
-  readonly namespace: string;
-  readonly platform: Platform | undefined;
-  readonly quotas: Quotas;
-  /** The namespace may have quotas that the input does not show. */
-  readonly partial: boolean;
-}
-
-/** GKE makes the critical priority classes limited resources of the ResourceQuota plugin. */
-export function checkCriticalPriority(spec: PodSpec, { namespace, platform, quotas, partial }: Surroundings): Review {
+/**
+ * Outside its own namespaces, GKE makes the critical priority classes limited resources of the ResourceQuota plugin.
+ * @param partial The namespace may have quotas that the input does not show.
+ */
+export function checkCriticalPriority(spec: PodSpec, namespace: string, quotas: Quotas, partial: boolean): Review {
   const { priorityClassName = '' } = spec;
-  const isLimited = platform?.criticalNamespaces?.test(namespace) === false && BUILT_IN.has(priorityClassName);
-  if (!isLimited || quotas.coversPriority(namespace, spec)) return { spec };
+  if (!SYSTEM_PRIORITIES.has(priorityClassName) || quotas.coversPriority(namespace, spec)) return { spec };
   const rule = `GKE admits a ${priorityClassName} pod only where a ResourceQuota has a scope for that class`;
   return partial
     ? {
@@ -49,7 +43,7 @@ export function runtimeClassesOf(
  */
 export function withDefaultComputeClass(
   spec: PodSpec,
-  namespaceLabels: Labels | undefined,
+  namespaceLabels: Labels,
   isDaemon: boolean,
   hosts: readonly { readonly labels: Labels }[],
 ): PodSpec {

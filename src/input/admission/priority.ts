@@ -1,18 +1,13 @@
 import { refuse, Review } from './plugin';
+import { SYSTEM_PRIORITIES } from '../../kube/priorities';
 import { PodSpec, PriorityClass } from '../../kube/types';
 
-export const BUILT_IN = new Map<string, PriorityClass>([
-  ['system-cluster-critical', { value: 2_000_000_000 }],
-  ['system-node-critical', { value: 2_000_001_000 }],
-]);
 const DEFAULT_POLICY = 'PreemptLowerPriority';
 
 /** The Priority plugin: a pod's priority and preemption policy come from its class, and it may not claim others. */
 export function resolvePriority(spec: PodSpec, classes: ReadonlyMap<string, PriorityClass>, partial: boolean): Review {
   const name = spec.priorityClassName;
-  const found = name
-    ? (BUILT_IN.get(name) ?? classes.get(name))
-    : [...classes.values()].find(({ globalDefault }) => globalDefault);
+  const found = classOf(name, classes);
   if (name && !found) {
     return partial
       ? {
@@ -45,4 +40,10 @@ export function resolvePriority(spec: PodSpec, classes: ReadonlyMap<string, Prio
     );
   }
   return { spec: { ...spec, priority, preemptionPolicy, priorityClassName } };
+}
+
+function classOf(name: string | undefined, classes: ReadonlyMap<string, PriorityClass>): PriorityClass | undefined {
+  if (!name) return classes.size > 0 ? [...classes.values()].find(({ globalDefault }) => globalDefault) : undefined;
+  const value = SYSTEM_PRIORITIES.get(name);
+  return value === undefined ? classes.get(name) : { value };
 }

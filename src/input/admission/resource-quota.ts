@@ -64,6 +64,10 @@ export class Quotas {
     this.byNamespace = groupBy(quotas, ({ namespace }) => namespace);
   }
 
+  public existIn(namespace: string): boolean {
+    return this.byNamespace.has(namespace);
+  }
+
   /** A quota on CPU or memory refuses any container that does not state it. */
   public checkCoverage(namespace: string, spec: PodSpec): Review {
     if (spec.resources?.requests || spec.resources?.limits) return { spec };
@@ -112,8 +116,9 @@ export class Quotas {
   public chargesFor(
     namespace: string,
     spec: PodSpec,
-    claimTemplates: readonly PersistentVolumeClaim[],
+    claimTemplates: readonly PersistentVolumeClaim[] = [],
   ): readonly QuotaCharge[] {
+    if (!this.existIn(namespace)) return NO_CHARGES;
     const limits = this.limitsOn(namespace, spec);
     if (limits.length === 0) return NO_CHARGES;
     const claims = [

@@ -97,6 +97,7 @@ export function withImpliedTolerations(spec: PodSpec, settings: TolerationSettin
 
 /** The values of a label that its node selector or its required node affinity names. */
 export function selectedValues(spec: PodSpec, label: string): string[] {
+  if (!spec.nodeSelector && !spec.affinity?.nodeAffinity) return [];
   const requirements =
     requiredNodeAffinity(spec)?.nodeSelectorTerms?.flatMap(({ matchExpressions = [] }) => matchExpressions) ?? [];
   return [

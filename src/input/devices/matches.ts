@@ -1,9 +1,9 @@
 import { namesModel, NVIDIA_CLASSES, NVIDIA_DRIVER, undeclaredIn } from './nvidia';
 import { readDeviceObjects } from './objects';
 import { Device, DeviceSupply } from './supply';
-import { memo, sortedBy } from '../../kube/collections';
+import { memo } from '../../kube/collections';
 import { CLASS_RESOURCE_PREFIX, DeviceClass, DeviceSelector, ExactRequest } from '../../kube/devices';
-import { valueAt } from '../../kube/objects';
+import { newestFirst } from '../../kube/objects';
 import { isGateOn } from '../../kube/releases';
 import { isTolerated } from '../../kube/taints';
 import { Entry, Inventory } from '../inventory';
@@ -58,11 +58,11 @@ export class DeviceMatcher {
       }
     }
     // Of two classes for one extended resource the newer serves it, and then the first by name.
-    const entries = sortedBy(
-      readDeviceObjects<DeviceClass>(inventory, 'DeviceClass', remarks).reverse(),
-      ({ object }) => [`${valueAt(object, ['metadata', 'creationTimestamp']) ?? 'now'}`],
+    const entries = newestFirst(
+      readDeviceObjects<DeviceClass>(inventory, 'DeviceClass', remarks),
+      ({ object }) => object,
     );
-    for (const entry of entries) {
+    for (const entry of entries.reverse()) {
       const { selectors, extendedResourceName } = entry.object.spec ?? {};
       if (!this.compiles(selectors, entry, 'spec')) continue;
       this.classes.set(entry.name, { extendedResourceName, expressions: expressionsOf(selectors) });

@@ -11,6 +11,9 @@ const FREE_TEXT = new Set(
   ),
 );
 
+/** Users choose the keys of these maps, so in them `env` or `image` is a label like any other. */
+const LABEL_MAPS = new Set<unknown>(['labels', 'matchLabels', 'nodeLabels', 'nodeSelector', 'selector']);
+
 export interface Placeholder {
   readonly path: Path;
   readonly text: string;
@@ -29,7 +32,7 @@ export function placeholdersIn(object: unknown): Placeholder[] {
     for (const key in value) {
       path.push(Array.isArray(value) ? Number(key) : key);
       if (hasPlaceholder(key)) search(key);
-      else if (!FREE_TEXT.has(key)) search((value as Record<string, unknown>)[key]);
+      else if (!FREE_TEXT.has(key) || LABEL_MAPS.has(path.at(-2))) search((value as Record<string, unknown>)[key]);
       path.pop();
     }
     around.pop();

@@ -8,7 +8,7 @@ import { KubeObject, PodSpec } from '../../../kube/types';
 import { listed } from '../../../kube/wording';
 import { Part } from '../../../workloads/adapter';
 import { templatePath } from '../../../workloads/field-map';
-import { Addition, containerNamed } from '../addition';
+import { Addition, containerNamed, containerPath } from '../addition';
 import { Remedy, Review } from '../plugin';
 
 /** OpenShift gives every Namespace this, and fills in the security context of its pods. */
@@ -96,11 +96,8 @@ function doubtsAbout(violations: readonly Violation[], request: PodSecurityReque
 /** The field in the part's template. Undefined if it is in a container that only a webhook adds. */
 function pathOf({ container, keys, check }: Violation, { template }: Part): FieldPath | undefined {
   if (container === undefined) return check.on === 'annotations' ? keys : ['spec', ...keys];
-  for (const list of ['containers', 'initContainers'] as const) {
-    const at = template.spec?.[list]?.findIndex(({ name }) => name === container) ?? -1;
-    if (at >= 0) return ['spec', list, `${at}`, ...keys];
-  }
-  return undefined;
+  const path = containerPath(container, template.spec ?? {});
+  return path && ['spec', ...path, ...keys];
 }
 
 /** A sentence for the pod's own fields, and one for each set of containers that have the same faults. */

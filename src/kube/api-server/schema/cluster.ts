@@ -7,6 +7,7 @@ import { PREEMPTION_POLICY } from './pod';
 import { amountProblem, OVERHEAD, resourceList } from './resources';
 import { dnsLabelProblem, labelValueProblem } from '../../names';
 import { podSecurityLabelProblem } from '../../pod-security';
+import { SYSTEM_PRIORITIES } from '../../priorities';
 import { EFFECTS } from '../../taints';
 import { KubeObject, NodeTaint, PriorityClass, Toleration } from '../../types';
 import {
@@ -73,10 +74,6 @@ function checkPodSecurityLabels({ metadata }: KubeObject, at: Site): void {
 }
 
 const HIGHEST_USER_PRIORITY = 1_000_000_000;
-const SYSTEM_PRIORITIES = new Map([
-  ['system-cluster-critical', 2_000_000_000],
-  ['system-node-critical', 2_000_001_000],
-]);
 
 export const PRIORITY_CLASS = clusterObject<PriorityClass>(
   {
@@ -100,12 +97,12 @@ export const PRIORITY_CLASS = clusterObject<PriorityClass>(
   },
 );
 
-function formatToleration({ key = '', operator = '', value = '', effect = '' }: Toleration): string {
+function identityOf({ key = '', operator = '', value = '', effect = '' }: Toleration): string {
   return JSON.stringify({ key, operator, value, effect });
 }
 
 export const RUNTIME_CLASS = clusterObject({
   handler: required(DNS_LABEL),
   overhead: struct({ podFixed: OVERHEAD }),
-  scheduling: struct({ nodeSelector: LABELS, tolerations: listOf(TOLERATION, distinct(formatToleration)) }),
+  scheduling: struct({ nodeSelector: LABELS, tolerations: listOf(TOLERATION, distinct(identityOf)) }),
 });
