@@ -44,7 +44,7 @@ async function buildPart(part: string, shared: readonly string[], modules: Modul
     bundle: true,
     platform: 'node',
     target: 'node20',
-    external: ['cdk8s', 'cdk8s-plus-28', 'constructs', 'yalps'],
+    external: ['cdk8s', 'cdk8s-plus-28', 'constructs', 'picomatch', 'yalps'],
     // The same build of js-yaml as the tests load.
     alias: { 'js-yaml': require.resolve('js-yaml') },
     banner: { js: Object.hasOwn(INCLUDED_PACKAGES, part) ? licenceOf(INCLUDED_PACKAGES[part]) : '' },

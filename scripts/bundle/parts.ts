@@ -2,33 +2,66 @@
 export const CORE = 'core';
 
 /**
- * The files of `lib/bundle`, by the paths under `src` that they hold. The first match wins. A part is loaded when one of
- * its exports is first used, so a run compiles only the code that its input calls for.
+ * The files of `lib/bundle`, each with how the paths of its modules under `src` start. The first match wins. A part is
+ * loaded when one of its exports is first used, so a run compiles only the code that its input calls for. No module of
+ * the core may use such an export at its top level.
  */
-const PARTS: Readonly<Record<string, RegExp>> = {
-  cli: /^cli\//,
-  matchers: /^integrations\/jest\//,
+const PARTS: Readonly<Record<string, readonly string[]>> = {
+  // Small modules that every check needs, from the folders of other parts.
+  [CORE]: [
+    'advice/evidence',
+    'analysis/scenario/events',
+    'input/admission/kueue/index',
+
+    'input/cluster/eks/fargate',
+    'input/cluster/terraform/format',
+    'input/files/limits',
+    ...['daemon-set', 'deployment', 'job', 'pod', 'replica-set', 'stateful-set'].map(
+      (kind) => `workloads/kinds/${kind}.ts`,
+    ),
+  ],
+  cli: ['cli/'],
+  matchers: ['integrations/jest/'],
   // It alone needs cdk8s-plus-28.
-  'gpu-workload': /^constructs\/gpu-workload/,
-  constructs: /^constructs\//,
-  provisioners: /^provisioners\//,
-  advice: /^advice\/(?!evidence)/,
-  cel: /^cel\//,
-  html: /^(engine\/survey|report\/html)\//,
-  planning: /^(engine\/(diff|drift|explain|size)|integrations\/plugin|report\/(diff|drift|explain|size))/,
-  proofs: /^proof\/(packing|relaxation|ceiling|counting|search)/,
-  yaml: /^input\/(files\/(yaml|field-lines)|cluster\/file\/write)/,
-  files: /^input\/(files\/(?!limits)|cluster-in-files)/,
-  providers: /^input\/cluster\/(eks\/(?!fargate)|eksctl\/|gke\/compute-class|terraform\/(?!format))/,
-  operators: /^workloads\/(operator-|kinds\/(?!(daemon-set|deployment|job|pod|replica-set|stateful-set)\.ts))/,
-  'aws-machines': /^catalog\/tables\/aws/,
-  'azure-machines': /^catalog\/tables\/azure/,
-  'gcp-machines': /^catalog\/tables\/gcp/,
+  'gpu-workload': ['constructs/gpu-workload'],
+  constructs: ['constructs/'],
+  provisioners: ['provisioners/'],
+  advice: ['advice/', 'report/construct-fixes/cdk8s-plus', 'report/construct-fixes/security-context'],
+  cel: ['cel/'],
+  html: ['engine/survey/', 'report/html/'],
+  planning: [
+    ...['diff', 'drift', 'explain', 'size'].flatMap((command) => [`engine/${command}`, `report/${command}`]),
+    'analysis/sizing/',
+    'integrations/plugin',
+  ],
+  formats: ['facts', 'formats', 'from-files', 'lookup', 'sarif', 'summary', 'whole-text'].map(
+    (name) => `report/${name}`,
+  ),
+  proofs: [
+    ...['ceiling', 'counting', 'devices', 'packing/', 'relaxation/', 'room', 'search', 'territory'].map(
+      (name) => `proof/${name}`,
+    ),
+    'analysis/inquiry',
+    'analysis/rollout/every-course',
+    'analysis/survival/concentration',
+    'scheduler/likeness',
+  ],
+  events: ['analysis/after-event', 'analysis/scenario/', 'simulation/budgets'],
+  devices: ['scheduler/devices/', ...['allocations', 'claims', 'counts'].map((name) => `input/devices/${name}`)],
+  policies: ['input/admission/kueue/', 'input/admission/namespace-defaults', 'input/admission/pod-security/'],
+  // Every module that imports js-yaml, so that there is one copy of its classes.
+  yaml: ['input/files/block-', 'input/files/yaml', 'input/files/field-lines', 'input/cluster/file/write'],
+  files: ['input/files/', 'input/cluster-in-files'],
+  providers: ['eks/', 'eksctl/', 'gke/compute-class', 'terraform/'].map((name) => `input/cluster/${name}`),
+  operators: ['workloads/kinds/', 'workloads/operator-'],
+  'aws-machines': ['catalog/tables/aws'],
+  'azure-machines': ['catalog/tables/azure'],
+  'gcp-machines': ['catalog/tables/gcp'],
 };
 
 /** The packages that are built into a part, and are not shipped beside it. */
 export const INCLUDED_PACKAGES: Readonly<Record<string, string>> = { cel: '@marcbachmann/cel-js' };
 
 export function partOf(module: string): string {
-  return Object.keys(PARTS).find((part) => PARTS[part].test(module)) ?? CORE;
+  return Object.keys(PARTS).find((part) => PARTS[part].some((start) => module.startsWith(start))) ?? CORE;
 }

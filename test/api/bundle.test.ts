@@ -1,6 +1,6 @@
 /** The files that the package runs. Each test is a process of its own, since it asks what gets loaded. */
 import { execFileSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as source from '../../src';
 
@@ -25,6 +25,11 @@ test('a synth that passes loads the core and the constructs, and no other packag
     console.log(JSON.stringify(Object.keys(require.cache).filter((file) => !before.has(file))));
   `);
   expect(loaded.map((file) => basename(file)).sort()).toEqual(['constructs.js', 'core.js', 'index.js']);
+});
+
+test('one part holds js-yaml', () => {
+  const holds = (part: string) => readFileSync(join(BUNDLE, part), 'utf8').includes('node_modules/js-yaml/');
+  expect(readdirSync(BUNDLE).filter(holds)).toEqual(['yaml.js']);
 });
 
 test('every part can be the first to be loaded', () => {
