@@ -20,12 +20,12 @@ function chartsIn(app: App) {
   return { charts, objects, replicas, renders };
 }
 
-test('with intents alone, each later synth renders only its own chart', () => {
+test('with intents alone, each synth renders only its own chart', () => {
   const app = new App();
   const { charts, renders } = chartsIn(app);
   new RunOn(app, 'Pool', { pools: [ssd] });
   for (const chart of charts) expect(Testing.synth(chart)[0].spec.template.spec.tolerations).toHaveLength(1);
-  expect(renders).toEqual([1, 2, 2, 2, 2]);
+  expect(renders).toEqual([1, 1, 1, 1, 1]);
 });
 
 test('a chart that is made after a synth gets its intents and its budget, and no other is rendered', () => {
@@ -36,7 +36,7 @@ test('a chart that is made after a synth gets its intents and its budget, and no
   const late = new Chart(app, 'late');
   deployment(late, 'api', {}, { replicas: 3 });
   expect(Testing.synth(late).map(({ kind }) => kind)).toContain('PodDisruptionBudget');
-  expect(renders).toEqual([1, 1, 1, 1, 1]);
+  expect(renders).toEqual([1, 0, 0, 0, 0]);
 });
 
 describe('with a Cluster', () => {

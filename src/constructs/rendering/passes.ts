@@ -14,7 +14,7 @@ export class Passes {
   private manifests = new Map<Chart, string>();
 
   constructor(root: IConstruct) {
-    this.watch = new StateWatch(root);
+    this.watch = new StateWatch(root, Chart.isChart);
   }
 
   /** At the start of a synth. */
@@ -22,9 +22,9 @@ export class Passes {
     if (this.watch.catchUp()) this.checkers.clear();
   }
 
-  /** At its end, since rendering leaves traces in the constructs. */
-  public overlookChanges(): void {
-    this.watch.catchUp();
+  /** At its end, since rendering leaves traces in the constructs of the chart, or of all. */
+  public overlookChanges(chart?: Chart): void {
+    this.watch.catchUp(chart);
   }
 
   /** @param asked The renderings of the chart that is asked for. */

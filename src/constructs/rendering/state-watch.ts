@@ -1,35 +1,55 @@
+import { memo } from '../../kube/collections';
+
 /** Stands for the value of a property with a getter. That is the user's code, which may throw or make new objects. */
 const UNREAD = Symbol('unread');
+
+interface Watched {
+  readonly object: object;
+  contents: readonly unknown[];
+}
 
 /**
  * Tells whether any data that can be reached from an object has changed, at a small part of the cost of rendering it.
  * It cannot see `#private` fields, nor the variables that a function closes over, such as those of a `Lazy`.
  */
 export class StateWatch {
-  private readonly contents = new Map<object, readonly unknown[]>();
+  private readonly seen = new Set<object>();
+  private readonly sections = new Map<object, Watched[]>();
 
-  constructor(root: object) {
-    this.record(root);
+  /** @param startsSection Whether all that is first reached through an object can be looked at by itself. */
+  constructor(
+    root: object,
+    private readonly startsSection: (object: object) => boolean = () => false,
+  ) {
+    this.watch([root], root);
   }
 
-  /** Whether anything has changed since this was last asked. */
-  public catchUp(): boolean {
+  /** Whether anything has changed since it was last looked at: anywhere, or in one section. */
+  public catchUp(only?: object): boolean {
     let hasChanged = false;
-    this.contents.forEach((before, object) => {
-      if (isUnchanged(object, before)) return;
-      hasChanged = true;
-      this.record(object);
-    });
+    for (const section of only ? [only] : this.sections.keys()) {
+      for (const watched of this.sections.get(section) ?? []) {
+        if (isUnchanged(watched.object, watched.contents)) continue;
+        hasChanged = true;
+        watched.contents = contentsOf(watched.object);
+        this.watch(watched.contents, section);
+      }
+    }
     return hasChanged;
   }
 
-  /** Records an object, and all that it leads to and that is not watched yet. */
-  private record(changed: object): void {
-    const waiting = new Set([changed]);
-    for (const object of waiting) {
-      const contents = contentsOf(object);
-      this.contents.set(object, contents);
-      for (const value of contents) if (isWatchable(value) && !this.contents.has(value)) waiting.add(value);
+  /** Watches the objects among these values, and all that they lead to. */
+  private watch(values: readonly unknown[], start: object): void {
+    const waiting = [{ values, from: start }];
+    for (const { values: found, from } of waiting) {
+      for (const object of found) {
+        if (!isWatchable(object) || this.seen.has(object)) continue;
+        this.seen.add(object);
+        const section = this.startsSection(object) ? object : from;
+        const contents = contentsOf(object);
+        memo(this.sections, section, () => []).push({ object, contents });
+        waiting.push({ values: contents, from: section });
+      }
     }
   }
 }

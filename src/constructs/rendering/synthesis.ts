@@ -62,7 +62,8 @@ export class Synthesis {
 
   /** Makes intents show in a direct call of these objects' `toJson`. Objects that come later are caught at synth. */
   public adopt(objects: readonly ApiObject[]): void {
-    for (const object of objects) replaceToJson(object, (asked) => this.handOver(asked));
+    this.intercept(objects);
+    for (const { chart } of objects) if (!this.wrapped.has(chart)) this.wrapToJson(chart);
   }
 
   /** The app as it is now. */
@@ -147,7 +148,7 @@ export class Synthesis {
       } finally {
         this.announced = undefined;
         // Unless `renderChart` has run, the changes are the user's, and no check has seen them.
-        if (this.renderings) this.passes?.overlookChanges();
+        if (this.renderings) this.passes?.overlookChanges(chart);
         this.reset(false);
       }
     });
@@ -158,8 +159,12 @@ export class Synthesis {
       if (!this.printed.has(warning)) console.warn(warning);
       this.printed.add(warning);
     }
-    this.adopt([...objects, ...renderings.map(({ object }) => object)]);
+    this.intercept([...objects, ...renderings.map(({ object }) => object)]);
     for (const rendering of renderings) this.waiting.set(rendering.object, rendering);
+  }
+
+  private intercept(objects: readonly ApiObject[]): void {
+    for (const object of objects) replaceToJson(object, (asked) => this.handOver(asked));
   }
 
   private handOver(object: ApiObject): KubeObject {
