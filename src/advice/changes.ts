@@ -1,7 +1,7 @@
 import { FieldChange } from '../api/finding';
 import { valueAt } from '../kube/objects';
 
-/** A change to a field of an object that goes without saying. With no value, the field is removed. */
+/** A change to one field, in an object that the context names. With no value, the field is removed. */
 export interface Edit {
   readonly path: readonly string[];
   readonly value?: unknown;

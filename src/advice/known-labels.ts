@@ -5,7 +5,7 @@ import { CONTROL_PLANE_LABEL, HOSTNAME_LABEL, REGION_LABEL, ZONE_LABEL } from '.
 import { nearest } from '../kube/nearest';
 import { Labels } from '../kube/types';
 
-/** Old or foreign names, which no spelling leads from. */
+/** Older or other names for the same thing, which are too different to be found as misspellings. */
 const SYNONYMS = new Map([
   [MASTER_LABEL, CONTROL_PLANE_LABEL],
   [CONTROL_PLANE_LABEL, MASTER_LABEL],

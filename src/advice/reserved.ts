@@ -1,9 +1,16 @@
-/** Nodes that are kept for someone else, and that no fix may open to a workload. */
+/** Tainted nodes that a workload has not asked for, and the control plane. No fix may open these to it. */
 
 import { isControlPlane } from '../kube/control-plane';
 import { ARCH_LABEL, OS_LABEL, REGION_LABEL, ZONE_LABEL } from '../kube/labels';
 import { allContainers, isExtendedResource } from '../kube/resources';
-import { NamedLabels, podSelectsNode, requiredNodeAffinity, requirementsOf, termMatches } from '../kube/selectors';
+import {
+  isExclusion,
+  NamedLabels,
+  podSelectsNode,
+  requiredNodeAffinity,
+  requirementsOf,
+  termMatches,
+} from '../kube/selectors';
 import { blockingTaint, isHardTaint } from '../kube/taints';
 import { NodeTaint, PodSpec, Requirement } from '../kube/types';
 import { NodeTraits } from '../scheduler/node-info';
@@ -42,8 +49,8 @@ function singlesOut(spec: PodSpec, node: NamedLabels): boolean {
   );
 }
 
-function isSpecific({ key, operator }: Requirement): boolean {
-  return operator !== 'NotIn' && operator !== 'DoesNotExist' && !COMMON_LABELS.includes(key);
+function isSpecific(requirement: Requirement): boolean {
+  return !isExclusion(requirement) && !COMMON_LABELS.includes(requirement.key);
 }
 
 /** A taint that is named after a device keeps off only the pods that do not ask for one. */

@@ -1,7 +1,5 @@
 import { tally } from '../kube/collections';
-import { HOSTNAME_LABEL } from '../kube/labels';
-import { requiredAntiAffinity } from '../kube/pod-terms';
-import { selects } from '../kube/selectors';
+import { requiredAntiAffinity, selectsOnSameNode } from '../kube/pod-terms';
 import { MachineType, NodeGroup } from '../scheduler/node-group';
 import { NodeInfo } from '../scheduler/node-info';
 import { Demand, ResourceVector } from '../scheduler/resource-vector';
@@ -52,16 +50,16 @@ export function findHosts(set: PodSet, { cluster, scaleUp }: Simulation): Host[]
   return [...standing, ...launches.values()];
 }
 
+/** The most that any of them has allocatable of a resource, given by its number. */
+export function mostAllocatable(hosts: readonly Host[], resource: number): number {
+  return hosts.reduce((most, { allocatable }) => Math.max(most, allocatable[resource] ?? 0), 0);
+}
+
 /** How many pods such a pool holds depends on the machines that it happens to launch. */
 export function picksMachinesUnderLimits({ recipe }: NodeGroup): boolean {
   return recipe !== undefined && recipe.machines.length > 1 && recipe.limits.length > 0;
 }
 
 export function takesANodeEach({ template: { spec, labels, hostPorts } }: PodSet): boolean {
-  return (
-    hostPorts.length > 0 ||
-    requiredAntiAffinity(spec).some(
-      ({ topologyKey, labelSelector }) => topologyKey === HOSTNAME_LABEL && selects(labelSelector, labels),
-    )
-  );
+  return hostPorts.length > 0 || selectsOnSameNode(requiredAntiAffinity(spec), labels);
 }

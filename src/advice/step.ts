@@ -17,6 +17,7 @@ export interface Step {
   readonly risksDowntime?: boolean;
 }
 
+/** What a step means, so that a report can say it in the user's terms. */
 export type Gist =
   | { readonly type: 'move-field'; readonly from: FieldPath; readonly to: FieldPath }
   | {
@@ -37,7 +38,8 @@ export type Gist =
   | {
       readonly type: 'renew-handle';
       readonly pool: string;
-      /** The path of the intent that has it. */ readonly intent: string;
+      /** The construct path of the intent that holds the handle. */
+      readonly intent: string;
     }
   | { readonly type: 'add-spread'; readonly constraints: readonly TopologySpreadConstraint[] }
   | { readonly type: 'replace-spread'; readonly constraint: TopologySpreadConstraint }

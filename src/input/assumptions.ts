@@ -84,7 +84,7 @@ function whyOffTheNodes(
   }
   // A pool's description lists no resource that a class serves.
   const isServed = Boolean(devices?.needsOf(workload.namespace, workload.spec)?.served.size);
-  const pool = isServed ? undefined : undescribed.lastHopeOf(workload, storage);
+  const pool = isServed ? undefined : undescribed.poolThatMaySuit(workload, storage);
   return (
     pool &&
     `No node that the input describes suits it, but the input does not show all that pool ${pool.name} may have, so its pods are not placed.`

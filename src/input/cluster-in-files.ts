@@ -16,6 +16,7 @@ export function clusterIn(files: FileObjects): ClusterDescription {
   });
   throw new InputError(['The cluster cannot be read.', ...lines].join('\n  '));
 }
+
 /**
  * `readWholeCluster` for what was read from files. Throws an `InputError` with the file and line of a problem, a Node's
  * too.

@@ -62,7 +62,7 @@ export function readGangs(workloads: readonly Workload[], context: Context): Gan
     if (named.every(({ foreign }) => foreign)) continue;
 
     const doubt = doubtAbout(group, named, context);
-    if (doubt) named.forEach((workload) => remarkOn(workload, doubt, context));
+    if (doubt) named.forEach((workload) => noteUnverified(workload, doubt, context));
     const title = `The pod group ${group.name}`;
     const obstacle = doubt ? undefined : obstacleTo(group, members, context);
     const minCount = minCountOf(group);
@@ -70,7 +70,7 @@ export function readGangs(workloads: readonly Workload[], context: Context): Gan
     else if (!doubt && minCount > 1) gangs.push({ title, minCount, members: members.map(({ id }) => id) });
     for (const { key } of group.scheduling?.schedulingConstraints?.topology ?? []) {
       const message = `${title} has to fit in one domain of ${key}. That is not modelled, so its pods are placed across all.`;
-      members.forEach((workload) => remarkOn(workload, message, context));
+      members.forEach((workload) => noteUnverified(workload, message, context));
     }
   }
   return { gangs, held };
@@ -155,7 +155,7 @@ function priorityClash(
     : undefined;
 }
 
-function remarkOn(workload: Workload, message: string, { remarks }: Context): void {
+function noteUnverified(workload: Workload, message: string, { remarks }: Context): void {
   const { index, part, spec } = workload;
   const field = spec.schedulingGroup && podField(workload, 'schedulingGroup');
   if (index !== undefined) remarks.unverified.push({ index, partName: part.name, field, message });

@@ -1,6 +1,6 @@
 import { Labels } from '../kube/types';
 
-/** A pool as an intent was told of it, which need not be as the cluster has it. */
+/** A pool as an intent's handle describes it, which may differ from the cluster's own pool. */
 export interface NamedPool {
   /** The index of the object that the intent was applied to. */
   readonly index: number;
@@ -8,7 +8,6 @@ export interface NamedPool {
   readonly intent: string;
   readonly name: string;
   readonly selector: Labels;
-
-  /** The intent keeps pods off it, so its taints are no matter. */
+  /** The intent keeps pods off it, so its taints do not matter. */
   readonly isAvoided: boolean;
 }

@@ -2,6 +2,7 @@ import { Admission } from './admission';
 import { Kueue, Ticket } from './admission/kueue';
 import { Objection } from './admission/plugin';
 import { Entry, Inventory, remarkOn } from './inventory';
+import { asOwner, ownerId } from './lineage';
 import { Remark, Remarks } from './remarks';
 import { Schedulers } from './schedulers';
 import { AdmissionStatus, revisionLabels, Workload } from './workload';
@@ -28,10 +29,6 @@ export interface WorkloadContext extends Release {
   readonly kueue: Kueue;
   readonly scaleRanges: ReadonlyMap<string, ScaleRange>;
   readonly remarks: Remarks;
-}
-
-function objectId({ object, namespace, name }: Entry): string {
-  return `${object.kind}/${namespace}/${name}`;
 }
 
 /** Hands an adapter what it asks for, and keeps what it finds as remarks on the object. */
@@ -94,9 +91,10 @@ export function readParts(entry: Entry, adapter: KindAdapter, context: WorkloadC
 }
 
 function scaleOf(entry: Entry, part: Part, { scaleRanges }: WorkloadContext) {
-  const id = part.name ? `${objectId(entry)}/${part.name}` : objectId(entry);
+  const objectId = ownerId(asOwner(entry), entry.namespace);
+  const id = part.name ? `${objectId}/${part.name}` : objectId;
   const { podsPerReplica } = part;
-  const scaled = scaleRanges.get(podsPerReplica === undefined ? id : objectId(entry));
+  const scaled = scaleRanges.get(podsPerReplica === undefined ? id : objectId);
   const range = scaled && { min: scaled.min * (podsPerReplica ?? 1), max: scaled.max * (podsPerReplica ?? 1) };
   const isHook = HOOK_ANNOTATIONS.some((key) => own(entry.object.metadata?.annotations, key) !== undefined);
   return { id, range, isHook, replicas: isHook ? 1 : (range?.min ?? part.replicas) };
@@ -112,7 +110,7 @@ function readPart(entry: Entry, part: Part, isValid: boolean, ticket: Ticket, co
   const replicas = ticket.replicas ?? asked;
   const { status, spec, charges, additions, remedies } =
     isValid && isWithinLimit(replicas, entry, part, context.remarks)
-      ? admit({ ...entry, namespace }, part, ticket, context)
+      ? fateOf({ ...entry, namespace }, part, ticket, context)
       : stopped(entry.rejected ? 'rejected' : 'refused', written);
 
   return {
@@ -138,13 +136,14 @@ function readPart(entry: Entry, part: Part, isValid: boolean, ticket: Ticket, co
   };
 }
 
+/** What admission makes of a part. */
 type Fate = Pick<Workload, 'status' | 'spec' | 'charges' | 'additions' | 'remedies'>;
 
 function stopped(status: AdmissionStatus, spec: PodSpec): Fate {
   return { status, spec, charges: [] };
 }
 
-function admit(
+function fateOf(
   { index, namespace, snapshot, groupKind, adapter, isDescribed }: Entry,
   part: Part,
   ticket: Ticket,

@@ -52,13 +52,13 @@ export class UndescribedNodes {
   }
 
   /** The pool that may have a node for it, if nothing that is described has. */
-  public lastHopeOf(workload: Workload, storage: StorageObjects): PoolDescription | undefined {
+  public poolThatMaySuit(workload: Workload, storage: StorageObjects): PoolDescription | undefined {
     const { spec } = workload;
     if (this.open.length === 0 || workload.foreign) return undefined;
     const tolerated = this.open.filter(({ taints }) => !blockingTaint(taints, spec.tolerations));
     if (tolerated.length === 0) return undefined;
     const requests = podRequests(spec);
-    const isHoused = this.hosts.some((host) => admits(host, spec) && this.hasRoom(host, requests));
+    const isHoused = this.hosts.some((host) => mayRunOn(spec, host) && this.hasRoom(host, requests));
     const isInReach = ({ nodeSelectorTerms = [] }: NodeSelector): boolean =>
       this.hosts.some((host) =>
         nodeSelectorTerms.some(({ matchExpressions = [] }) => matchExpressions.every((each) => mayMeet(host, each))),
@@ -73,13 +73,13 @@ export class UndescribedNodes {
         (host) =>
           host.pool === pool &&
           (leaves('machines') || this.hasRoom(host, requests)) &&
-          selects(spec, (requirement) => isLeftOpen(requirement.key, pool) || mayMeet(host, requirement)),
+          selectorsHold(spec, (requirement) => isLeftOpen(requirement.key, pool) || mayMeet(host, requirement)),
       );
     });
   }
 
   private hasRoom(host: Host, requests: ReadonlyMap<string, number>): boolean {
-    const daemons = memo(this.daemonsOn, host, () => this.daemons.filter((spec) => admits(host, spec)));
+    const daemons = memo(this.daemonsOn, host, () => this.daemons.filter((spec) => mayRunOn(spec, host)));
     return [...requests].every(
       ([resource, amount]) =>
         amount === 0 ||
@@ -97,11 +97,13 @@ function isLeftOpen(key: string, { undescribed = [], selector, labels, name }: P
   return undescribed.includes('labels') && own(labels, key) === undefined && !MACHINE_KEY.test(key);
 }
 
-function admits(host: Host, spec: PodSpec): boolean {
-  return !blockingTaint(host.taints, spec.tolerations) && selects(spec, (requirement) => mayMeet(host, requirement));
+function mayRunOn(spec: PodSpec, host: Host): boolean {
+  return (
+    !blockingTaint(host.taints, spec.tolerations) && selectorsHold(spec, (requirement) => mayMeet(host, requirement))
+  );
 }
 
-function selects(spec: PodSpec, isMet: (requirement: Requirement) => boolean): boolean {
+function selectorsHold(spec: PodSpec, isMet: (requirement: Requirement) => boolean): boolean {
   const terms = requiredNodeAffinity(spec)?.nodeSelectorTerms ?? [{}];
   return (
     requirementsOf({ matchLabels: spec.nodeSelector }).every(isMet) &&

@@ -1,16 +1,13 @@
 import { Entry } from './inventory';
 import { asOwner, Lineage, ownerId } from './lineage';
+import { closestPart, isOwnedInDump, OperatedParts, partFor, podLabelsOf } from './operated-parts';
 import { EntryReader, readParts, WorkloadContext } from './read-workload';
 import { RunningPod, Workload } from './workload';
 import { compareText, groupBy, memo, sortedBy } from '../kube/collections';
-import { own } from '../kube/labels';
 import { allContainers, withDefaultRequests } from '../kube/resources';
-import { selects } from '../kube/selectors';
 import { Labels, Pod, PodSpec } from '../kube/types';
 import { Owner } from '../workloads/adapter';
 import { ownersOf, partOfUnseen } from '../workloads/ownership';
-import { selectorOf } from '../workloads/parts';
-import { isOperatorKind, partsAsWritten } from '../workloads/registry';
 
 /**
  * Every workload, sorted by id, with the pods that a snapshot shows for it. No pod counts twice:
@@ -18,85 +15,58 @@ import { isOperatorKind, partsAsWritten } from '../workloads/registry';
  * If the input has any manifests, they are what is being checked, and the snapshot is foreign.
  */
 export function readWorkloads(context: WorkloadContext): Workload[] {
-  const entries = context.inventory.entries.filter(
-    (entry) => entry.adapter && !entry.adapter.isDormant?.(entry.object, new EntryReader(entry, context)),
-  );
-  const isPod = (entry: Entry) => entry.adapter!.role === 'pod';
-  const lineage = new Lineage(
-    context.inventory.entries,
-    entries.filter((entry) => !isPod(entry)),
-  );
-  const tops = entries.filter((entry) => !(isPod(entry) && isOwnedInDump(entry)) && !lineage.controllerOf(entry));
-  const operated = new Map(
-    tops
-      .filter(({ groupKind, isDescribed }) => isOperatorKind(groupKind) && !isDescribed)
-      .map((entry) => [entry, readParts(entry, entry.adapter!, context)]),
-  );
-  // Where the dump lacks the objects in between, an operator's pods are still known by their labels.
-  const operatedByNamespace = groupBy(operated.keys(), ({ namespace }) => namespace);
-  // A part that runs beside its operator may be in any namespace.
-  const roaming = [...operated]
-    .map(([top, parts]) => ({ top, parts: parts.filter(({ part }) => part.namespace) }))
-    .filter(({ parts }) => parts.length > 0);
-  const operatorOf = (entry: Entry): Entry | undefined =>
-    isOwnedInDump(entry) && !operated.has(entry)
-      ? (operatedByNamespace.get(entry.namespace)?.find((top) => partFor(operated.get(top)!, podLabelsOf(entry))) ??
-        roaming.find(({ parts }) => partFor(parts, podLabelsOf(entry)))?.top)
-      : undefined;
-  const rootOf = new Map(tops.map((entry) => [entry, operatorOf(entry) ?? entry]));
-  const roots = tops.filter((entry) => rootOf.get(entry) === entry);
+  const { roots, podsByRoot, operated } = traceOwners(context);
   const hasManifests = roots.some(({ snapshot }) => !snapshot);
-
-  const pods = (entries as Entry<Pod>[]).filter((pod) => isPod(pod) && pod.snapshot && pod.object.spec?.nodeName);
-  const podsByRoot = groupBy(pods, (pod) => {
-    const root = rootOf.get(lineage.controllerOf(pod) ?? pod);
-    const parts = root && operated.get(root);
-    // One resource may own the pods that another describes, as a Kafka does those of its node pools.
-    return !root || (parts && !partFor(parts, podLabelsOf(pod))) ? (operatorOf(pod) ?? root) : root;
-  });
-  const strays = podsByRoot.get(undefined) ?? [];
+  const orphans = podsByRoot.get(undefined) ?? [];
   const workloads = roots.flatMap((entry): Workload[] => {
     const owned = podsByRoot.get(entry) ?? [];
     const foreign = entry.snapshot && hasManifests;
     if (isPod(entry) && owned.length > 0) {
       return [{ ...fromPods(asOwner(entry), runningPods(owned, context)), index: entry.index, foreign }];
     }
-    const parts = operated.get(entry) ?? readParts(entry, entry.adapter!, context);
-    const unmodelled = operated.has(entry) || parts.length === 0 ? podsOfNoPart(owned, parts) : [];
-    strays.push(...unmodelled);
+    const parts = operated.of(entry) ?? readParts(entry, entry.adapter!, context);
+    const unmodelled = operated.of(entry) || parts.length === 0 ? podsOfNoPart(owned, parts) : [];
+    orphans.push(...unmodelled);
     if (!entry.snapshot) return parts;
     const modelled = unmodelled.length > 0 ? owned.filter((pod) => !unmodelled.includes(pod)) : owned;
     return withRunningPods(parts, runningPods(modelled, context), foreign);
   });
   const ownerOf = (pod: Entry): Owner => ownersOf(pod.object).pop() ?? asOwner(pod);
-  for (const group of groupBy(strays, (pod) => ownerId(ownerOf(pod), pod.namespace)).values()) {
+  for (const group of groupBy(orphans, (pod) => ownerId(ownerOf(pod), pod.namespace)).values()) {
     workloads.push(fromPods(ownerOf(group[0]), runningPods(group, context)));
   }
   return withDistinctIds(workloads.map((workload) => context.schedulers.assign(workload)));
 }
 
-function isOwnedInDump({ snapshot, object }: Entry): boolean {
-  return snapshot && Boolean(object.metadata?.ownerReferences?.length);
+interface Ownership {
+  /** The objects that make pods, and that nothing else in the input has made. */
+  readonly roots: readonly Entry[];
+  /** The pods that a snapshot shows on a node. Those whose root the input lacks are under `undefined`. */
+  readonly podsByRoot: ReadonlyMap<Entry | undefined, Entry<Pod>[]>;
+  readonly operated: OperatedParts;
 }
 
-function podLabelsOf({ object, adapter }: Entry): Labels {
-  const template = adapter!.role === 'pod' ? object : partsAsWritten(object, adapter!)[0]?.template;
-  return template?.metadata?.labels ?? {};
-}
-
-/** Of the parts that select these labels, the one that has the most of them. */
-function partFor(parts: readonly Workload[], labels: Labels): Workload | undefined {
-  return likest(
-    parts.filter(({ part }) => selects(selectorOf(part), labels)),
-    labels,
+function traceOwners(context: WorkloadContext): Ownership {
+  const entries = context.inventory.entries.filter(
+    (entry) => entry.adapter && !entry.adapter.isDormant?.(entry.object, new EntryReader(entry, context)),
   );
+  const controllers = entries.filter((entry) => !isPod(entry));
+  const lineage = new Lineage(context.inventory.entries, controllers);
+  const unowned = entries.filter((entry) => !(isPod(entry) && isOwnedInDump(entry)) && !lineage.controllerOf(entry));
+  const operated = new OperatedParts(unowned, context);
+  const rootOf = new Map(unowned.map((entry) => [entry, operated.resourceBehind(entry) ?? entry]));
+  const pods = (entries as Entry<Pod>[]).filter((pod) => isPod(pod) && pod.snapshot && pod.object.spec?.nodeName);
+  const podsByRoot = groupBy(pods, (pod) => {
+    const root = rootOf.get(lineage.controllerOf(pod) ?? pod);
+    const parts = root && operated.of(root);
+    // One resource may own the pods that another describes, as a Kafka does those of its node pools.
+    return !root || (parts && !partFor(parts, podLabelsOf(pod))) ? (operated.resourceBehind(pod) ?? root) : root;
+  });
+  return { roots: unowned.filter((entry) => rootOf.get(entry) === entry), podsByRoot, operated };
 }
 
-function likest(parts: readonly Workload[], labels: Labels): Workload | undefined {
-  if (parts.length < 2) return parts[0];
-  const shared = (workload: Workload) =>
-    Object.entries(workload.labels).filter(([key, value]) => own(labels, key) === value);
-  return sortedBy(parts, (workload) => [-shared(workload).length])[0];
+function isPod({ adapter }: Entry): boolean {
+  return adapter!.role === 'pod';
 }
 
 /**
@@ -110,7 +80,7 @@ function podsOfNoPart(pods: readonly Entry<Pod>[], parts: readonly Workload[]): 
 
 function withRunningPods(parts: readonly Workload[], pods: readonly RunningPod[], foreign: boolean): Workload[] {
   const byPart = groupBy(pods, ({ labels }) =>
-    parts.length === 1 ? parts[0] : (partFor(parts, labels) ?? likest(parts, labels)),
+    parts.length === 1 ? parts[0] : (partFor(parts, labels) ?? closestPart(parts, labels)),
   );
   return parts.map((workload) => {
     const running = byPart.get(workload) ?? [];

@@ -1,5 +1,5 @@
-import { own } from './labels';
-import { requirementsOf } from './selectors';
+import { HOSTNAME_LABEL, own } from './labels';
+import { requirementsOf, selects } from './selectors';
 import { Labels, LabelSelector, PodAffinityTerm, PodSpec, Requirement, TopologySpreadConstraint } from './types';
 
 const NONE: readonly never[] = [];
@@ -58,6 +58,13 @@ export function termRequirements(term: PodTerm, holderLabels: Labels): Requireme
   merge(term.matchLabelKeys, 'In');
   merge(term.mismatchLabelKeys, 'NotIn');
   return requirements;
+}
+
+/** Whether one of the terms is about sharing a node with a pod that has these labels. */
+export function selectsOnSameNode(terms: readonly PodAffinityTerm[], labels: Labels): boolean {
+  return terms.some(
+    ({ topologyKey, labelSelector }) => topologyKey === HOSTNAME_LABEL && selects(labelSelector, labels),
+  );
 }
 
 /** The pod label keys that a term looks at. */

@@ -1,4 +1,3 @@
-import { memo } from './collections';
 import { Quantity } from './types';
 
 const QUANTITY = /^([+-]?)(\d*)(?:\.(\d*))?(?:([KMGTPE]i)|([numkMGTPE])|[eE]([+-]?\d+))?$/;
@@ -17,8 +16,12 @@ const MAX_REMEMBERED = 1000;
  * Like upstream's parser, this reads a missing number, as in `Mi` or `.`, as zero.
  */
 export function parseMilli(quantity: Quantity): bigint | undefined {
-  if (parsed.size > MAX_REMEMBERED) parsed.clear();
-  return memo(parsed, quantity, () => parse(quantity));
+  let milli = parsed.get(quantity);
+  if (milli === undefined) {
+    if (parsed.size > MAX_REMEMBERED) parsed.clear();
+    parsed.set(quantity, (milli = parse(quantity)));
+  }
+  return milli;
 }
 
 function parse(quantity: Quantity): bigint | undefined {
@@ -36,6 +39,11 @@ function parse(quantity: Quantity): bigint | undefined {
       ? scaled * 10n ** BigInt(Math.min(shift, MAX_EXPONENT))
       : divideUp(scaled, 10n ** BigInt(Math.min(-shift, digits.length + MAX_EXPONENT)));
   return sign === '-' ? -magnitude : magnitude;
+}
+
+/** Whether both are given and the first is the larger. Neither may be malformed. */
+export function exceeds(left: Quantity | undefined, right: Quantity | undefined): boolean {
+  return left !== undefined && right !== undefined && left !== right && parseMilli(left)! > parseMilli(right)!;
 }
 
 function divideUp(dividend: bigint, divisor: bigint): bigint {

@@ -46,6 +46,16 @@ export function hasLabels(wanted: Labels | undefined, labels: Labels): boolean {
   return true;
 }
 
+/** The keys that both have, with different values. */
+export function clashingKeys(labels: Labels, others: Labels | undefined): string[] {
+  return Object.keys(labels).filter((key) => (own(others, key) ?? labels[key]) !== labels[key]);
+}
+
+/** Whether it only rules labels out, so that the lack of the label meets it. */
+export function isExclusion({ operator }: Requirement): boolean {
+  return operator === 'NotIn' || operator === 'DoesNotExist';
+}
+
 export function requirementsOf({ matchLabels = {}, matchExpressions = [] }: LabelSelector): Requirement[] {
   return [
     ...Object.entries(matchLabels).map(([key, value]) => ({ key, operator: 'In', values: [value] })),

@@ -80,6 +80,10 @@ export function tolerationFor({ key, value, effect }: NodeTaint): Toleration {
   return value ? { key, operator: 'Equal', value, effect } : { key, operator: 'Equal', effect };
 }
 
+export function distinctTaints(taints: readonly NodeTaint[]): NodeTaint[] {
+  return [...new Map(taints.map((taint) => [formatTaint(taint), taint])).values()];
+}
+
 /** In kubectl's form, `key=value:Effect`. */
 export function formatTaint({ key, value, effect }: NodeTaint): string {
   return `${key}${value ? `=${value}` : ''}:${effect}`;

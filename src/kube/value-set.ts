@@ -17,7 +17,7 @@ export interface ValueSet {
 const ANYTHING: ValueSet = { complement: true, values: new Set(), mayBeAbsent: true };
 const NOTHING: ValueSet = { complement: false, values: new Set(), mayBeAbsent: false };
 
-export function valueSetOf({ operator, values = [] }: Requirement): ValueSet {
+function valueSetOf({ operator, values = [] }: Requirement): ValueSet {
   switch (operator) {
     case 'In':
       return { ...NOTHING, values: new Set(values) };

@@ -2,7 +2,7 @@ import { Rule } from './rule';
 import { describeNodes } from './shared/nodes';
 import { NodeKind } from '../analysis/eligibility';
 import { groupBy, memo } from '../kube/collections';
-import { formatRequirement, requiredNodeAffinity, termMatches } from '../kube/selectors';
+import { formatRequirement, isExclusion, requiredNodeAffinity, termMatches } from '../kube/selectors';
 import { NodeSelectorTerm, Requirement } from '../kube/types';
 import { listed } from '../kube/wording';
 import { podField } from '../workloads/field-map';
@@ -15,7 +15,7 @@ export const affinityExcludesNothing: Rule = {
       .filter(({ workload }) => requiredNodeAffinity(workload.written))
       .flatMap(({ workload, set }) => {
         const terms = requiredNodeAffinity(workload.written)?.nodeSelectorTerms?.filter((term) =>
-          requirementsIn(term).some(excludes),
+          requirementsIn(term).some(isExclusion),
         );
         if (!set || !terms || terms.length < 2) return [];
         // Terms that ask for different things are true alternatives.
@@ -38,13 +38,16 @@ export const affinityExcludesNothing: Rule = {
   },
 };
 
-/** Separate terms are right for keeping off nodes that have all of the labels, so they pass if there is such a node. */
+/**
+ * The message, if the terms' exclusions cancel each other out. Separate terms are the right way to avoid nodes that have
+ * all of the labels at once, so they pass if there is such a node.
+ */
 function cancellation(terms: readonly NodeSelectorTerm[], kinds: readonly NodeKind[]): string | undefined {
   if (terms.length < 2) return undefined;
   const { matchExpressions = [], matchFields = [] } = terms[0];
   const asked = {
-    matchExpressions: matchExpressions.filter((each) => !excludes(each)),
-    matchFields: matchFields.filter((each) => !excludes(each)),
+    matchExpressions: matchExpressions.filter((each) => !isExclusion(each)),
+    matchFields: matchFields.filter((each) => !isExclusion(each)),
   };
   const candidates = requirementsIn(asked).length === 0 ? kinds : kinds.filter(({ node }) => termMatches(asked, node));
   const meant = candidates.filter(({ node }) => terms.some((term) => !termMatches(term, node)));
@@ -56,9 +59,9 @@ function cancellation(terms: readonly NodeSelectorTerm[], kinds: readonly NodeKi
   );
 }
 
-/** Each bars other values of one label, and a node has only one. */
+/** Whether the terms rule out different values of one label. A node has only one value, so it always meets some term. */
 function neverFailTogether(terms: readonly NodeSelectorTerm[]): boolean {
-  const [first, ...rest] = terms.flatMap((term) => requirementsIn(term).filter(excludes));
+  const [first, ...rest] = terms.flatMap((term) => requirementsIn(term).filter(isExclusion));
   return (
     [first, ...rest].every(({ key, operator }) => key === first.key && operator === 'NotIn') &&
     !first.values?.some((value) => rest.every(({ values }) => values?.includes(value)))
@@ -71,10 +74,6 @@ function requirementsIn({ matchExpressions = [], matchFields = [] }: NodeSelecto
 
 function textsOf(term: NodeSelectorTerm, exclusions: boolean): string[] {
   return requirementsIn(term)
-    .filter((each) => excludes(each) === exclusions)
+    .filter((each) => isExclusion(each) === exclusions)
     .map(formatRequirement);
-}
-
-function excludes({ operator }: Requirement): boolean {
-  return operator === 'NotIn' || operator === 'DoesNotExist';
 }

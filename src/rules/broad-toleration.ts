@@ -4,6 +4,7 @@ import { Analysis, Outcome } from '../analysis/analysis';
 import { isBlanket } from '../analysis/strays';
 import { isControlPlane } from '../kube/control-plane';
 import { formatTaint, tolerates } from '../kube/taints';
+import { paragraph } from '../kube/wording';
 import { podField } from '../workloads/field-map';
 
 export const broadToleration: Rule = {
@@ -35,7 +36,7 @@ function blanket(outcome: Outcome, analysis: Analysis): Observation | undefined 
   return {
     workload,
     field: podField(workload, `tolerations[${at}]`),
-    message: sentences.filter(Boolean).join(' '),
+    message: paragraph(sentences),
     hints: ['Give the key of each taint that it needs to tolerate.'],
   };
 }

@@ -40,7 +40,7 @@ function observe(
   const loss = (kinds: readonly NodeKind[]) =>
     `This device plugin cannot run on ${describeNodes(kinds)}, so it offers no ${listed(kinds.flatMap(devicesOn))} there`;
 
-  const blocked = unserved.filter((kind) => selects(workload, kind, analysis));
+  const blocked = unserved.filter((kind) => pluginSelects(workload, kind, analysis));
   if (blocked.length > 0) {
     const taints = listed(
       blocked.flatMap((kind) => untolerated(analysis.eligibility.lastingTaints(kind), workload)).map(formatTaint),
@@ -52,7 +52,7 @@ function observe(
     };
   }
   // Nodes that it leaves out on purpose may be another plugin's.
-  if (unserved.length === 0 || equipped.some((kind) => peers.some((peer) => selects(peer, kind, analysis)))) {
+  if (unserved.length === 0 || equipped.some((kind) => peers.some((peer) => pluginSelects(peer, kind, analysis)))) {
     return undefined;
   }
   return {
@@ -71,10 +71,12 @@ function serves(plugin: Workload, kind: NodeKind, analysis: Analysis): boolean {
   ) {
     return true;
   }
-  return selects(plugin, kind, analysis) && untolerated(analysis.eligibility.lastingTaints(kind), plugin).length === 0;
+  return (
+    pluginSelects(plugin, kind, analysis) && untolerated(analysis.eligibility.lastingTaints(kind), plugin).length === 0
+  );
 }
 
-function selects({ written }: Workload, { node: { name, labels } }: NodeKind, { model }: Analysis): boolean {
+function pluginSelects({ written }: Workload, { node: { name, labels } }: NodeKind, { model }: Analysis): boolean {
   const assumed = nodeRequirements(written).filter(
     ({ key, operator }) => model.partial && DISCOVERED_LABEL.test(key) && (operator === 'In' || operator === 'Exists'),
   );

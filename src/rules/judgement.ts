@@ -18,7 +18,7 @@ export interface Judged extends Observation {
   readonly rule: AnyRuleId;
   readonly severity: Severity;
   readonly acknowledgement?: string;
-  /** It would be an error, but for being down to an estimate of the platform's pods. */
+  /** It is not an error only because it depends on an estimate of the platform's pods. */
   readonly restsOnEstimate?: boolean;
 }
 
@@ -64,7 +64,7 @@ export function defaultSeverityOf(rule: string): Severity {
   return isRuleId(rule) ? RULES[rule].severity : Severity.ERROR;
 }
 
-/** Of findings with one cause, the gravest stands for all. So it is acknowledged only if every one of them is. */
+/** Findings with one cause become one: the most severe. It counts as acknowledged only if all of them are. */
 function folded(found: readonly Judged[], analysis: Analysis): Judged[] {
   const missing = ({ workload }: Judged) => {
     const { wanted, nodes } = analysis.outcomeOf(workload)!;

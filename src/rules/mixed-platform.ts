@@ -27,7 +27,7 @@ export const mixedPlatform: Rule = {
     const platforms = new Map<NodeKind, Platforms>();
     const known = new Map<ClassTest, Map<string, Observation | false>>();
     return analysis.outcomes.filter(isLanding).flatMap(({ workload, set }) => {
-      const open = mixed.filter((key) => !names(workload.spec, key));
+      const open = mixed.filter((key) => !mentionsLabel(workload.spec, key));
       if (open.length === 0) return [];
       // Nodes that only a stray toleration opens are reported with that toleration.
       const strays = analysis.strays.of(set).map(({ kind }) => kind.node);
@@ -81,8 +81,8 @@ function mixedLabels(analysis: Analysis): string[] {
   return PLATFORM_LABELS.filter((key) => new Set(all.flatMap(({ labels }) => own(labels, key) ?? [])).size > 1);
 }
 
-/** Whether its author has thought of the label, under its name or its older one. */
-function names(spec: PodSpec, key: string): boolean {
+/** Whether the spec selects by the label, or by its older `beta.` form. */
+function mentionsLabel(spec: PodSpec, key: string): boolean {
   const isIt = (other: string) => other === key || other === `beta.${key}`;
   return (
     Object.keys(spec.nodeSelector ?? {}).some(isIt) ||

@@ -9,7 +9,7 @@ import { isKarpenters, OUTAGE_KEYS, reachableDomains } from '../analysis/surviva
 import { Severity } from '../api/finding';
 import { GoalStatus, Outage } from '../api/report';
 import { own, ZONE_LABEL } from '../kube/labels';
-import { counted, listed } from '../kube/wording';
+import { counted, listed, paragraph } from '../kube/wording';
 import { causeOf, notesOf } from '../simulation/diagnosis';
 
 const NO_RECOVERY =
@@ -77,7 +77,7 @@ function observe({ workload, wanted }: Outcome, { report, recovery }: GoalOutcom
   return [
     {
       workload,
-      message: sentences.filter(Boolean).join(' '),
+      message: paragraph(sentences),
       severity: mayBeCured ? Severity.WARNING : undefined,
       pools: diagnosis && notesOf(diagnosis),
     },

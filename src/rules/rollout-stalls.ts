@@ -3,6 +3,7 @@ import { lockouts, onceItHappens } from './shared/scenario';
 import { SNAPSHOT_CAVEAT } from './shared/shortages';
 import { Analysis, Outcome } from '../analysis/analysis';
 import { Severity } from '../api/finding';
+import { paragraph } from '../kube/wording';
 import { causeOf, notesOf } from '../simulation/diagnosis';
 
 export const rolloutStalls: Rule = {
@@ -30,7 +31,7 @@ function stallOf(outcome: Outcome, analysis: Analysis): Observation | undefined 
   ];
   return {
     workload,
-    message: sentences.filter(Boolean).join(' '),
+    message: paragraph(sentences),
     severity: isProved ? undefined : Severity.WARNING,
     pools: notesOf(diagnosis),
     proved: isProved,

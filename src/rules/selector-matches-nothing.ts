@@ -55,7 +55,7 @@ function isIdle({ term, purpose, isHard }: PlacedTerm, workload: Workload, { mod
   );
 }
 
-/** Its replicas have nothing else to keep them apart, and the selector is all but their labels. */
+/** Whether it seems meant for the workload's own pods: it nearly matches them, and nothing else keeps them apart. */
 function meansOwnPods(term: PodAffinityTerm, workload: Workload): boolean {
   const { labels, replicas, maxReplicas, written, namespace } = workload;
   const looksElsewhere = term.namespaceSelector || term.namespaces?.some((other) => other !== namespace);

@@ -18,17 +18,10 @@ export function unusedAcknowledgements(
   );
   return [...groupBy(all, ({ each }) => `${each.rule} ${each.reason}`).values()]
     .filter((copies) => !copies.some(({ each }) => used.has(each)))
-    .map(
-      ([
-        {
-          index,
-          each: { rule, reason, key },
-        },
-      ]) => ({
-        index,
-        cause: `${rule} ${reason}`,
-        field: annotationField(key),
-        message: `${rule} is acknowledged (${JSON.stringify(reason)}), but there is no such finding. Remove the acknowledgement.`,
-      }),
-    );
+    .map(([{ index, each }]) => ({
+      index,
+      cause: `${each.rule} ${each.reason}`,
+      field: annotationField(each.key),
+      message: `${each.rule} is acknowledged (${JSON.stringify(each.reason)}), but there is no such finding. Remove the acknowledgement.`,
+    }));
 }

@@ -6,9 +6,8 @@ import { claimsOf, ClaimUse } from '../input/claims';
 import { Workload } from '../input/workload';
 import { groupBy, sum } from '../kube/collections';
 import { isControlPlane } from '../kube/control-plane';
-import { HOSTNAME_LABEL } from '../kube/labels';
-import { requiredAffinity } from '../kube/pod-terms';
-import { nodeSelectorMatches, selects } from '../kube/selectors';
+import { requiredAffinity, selectsOnSameNode } from '../kube/pod-terms';
+import { nodeSelectorMatches } from '../kube/selectors';
 import { allowedTopologiesOf, isOnOneNode, provisions, reachOf, waitsForConsumer } from '../kube/storage';
 import { StorageClass } from '../kube/types';
 import { listed } from '../kube/wording';
@@ -53,7 +52,7 @@ export const volumeRisk: Rule = {
   },
 };
 
-/** A volume that is in the input has a name, and is where it is. */
+/** Whether its volume is made before its pod is scheduled. A volume in the input, which has metadata, exists already. */
 function isProvisionedAtOnce({ spec, storageClass, volume }: Claim): boolean {
   return (
     provisions(storageClass) &&
@@ -90,7 +89,7 @@ function boundBlindly(storageClass: StorageClass, all: readonly Use[], analysis:
   };
 }
 
-/** Those of pods that cannot run on just any of the nodes, or that need two such disks on one. */
+/** The uses by pods that cannot run on every node, or that need two local disks on the same node. */
 function usesThatMindTheNode(uses: readonly Use[], nodes: readonly NodeInfo[], { simulation }: Analysis): Use[] {
   return [...groupBy(uses, ({ outcome }) => outcome.set)].flatMap(([{ template }, own]) => {
     const { nodeTest, affinity, antiAffinity, hardSpread } = simulation.cluster.rulesOf(template);
@@ -101,7 +100,7 @@ function usesThatMindTheNode(uses: readonly Use[], nodes: readonly NodeInfo[], {
   });
 }
 
-/** The scheduler does not know of this limit. It does see to ReadWriteOncePod, and to volumes that are on one node. */
+/** The scheduler does not enforce ReadWriteOnce. It does enforce ReadWriteOncePod, and a local volume's node. */
 function attachesToOneNode({ spec: { accessModes = [] }, spec, storageClass, volume }: Claim): boolean {
   const isLocal = isOnOneNode(volume) || (storageClass !== undefined && reachOf(spec, storageClass) === 'node');
   return accessModes.length > 0 && accessModes.every((mode) => mode === 'ReadWriteOnce') && !isLocal;
@@ -129,9 +128,7 @@ function contested(uses: readonly Use[], { eligibility }: Analysis): Observation
 }
 
 function keepsTogether({ written, labels }: Workload): boolean {
-  return requiredAffinity(written).some(
-    ({ topologyKey, labelSelector }) => topologyKey === HOSTNAME_LABEL && selects(labelSelector, labels),
-  );
+  return selectsOnSameNode(requiredAffinity(written), labels);
 }
 
 function fieldOf({ outcome: { workload }, volume }: Use): string | undefined {

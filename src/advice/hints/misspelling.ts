@@ -1,6 +1,6 @@
 import { NearMiss } from './near-miss';
 import { FieldPath } from '../../kube/objects';
-import { formatRequirement, requirementsOf } from '../../kube/selectors';
+import { formatRequirement, isExclusion, requirementsOf } from '../../kube/selectors';
 import { Labels, Requirement } from '../../kube/types';
 import { listed } from '../../kube/wording';
 import { moved } from '../changes';
@@ -50,7 +50,7 @@ export function misspelling(
   holder: 'node' | 'pod',
 ): NearMiss[] {
   const { requirement } = written;
-  if (requirement.operator === 'NotIn' || requirement.operator === 'DoesNotExist') return [];
+  if (isExclusion(requirement)) return [];
   const key = known.valuesOf(requirement.key) ? requirement.key : known.keyLike(requirement.key);
   if (key === undefined) {
     const mayBeLeftOut = holder === 'node' && problem.analysis.model.cluster.pools.some(({ source }) => source);

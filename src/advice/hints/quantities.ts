@@ -12,7 +12,7 @@ import { holdersOf, Resize, SIDES } from '../containers';
 import { meantBy } from '../known-labels';
 import { isStoppedBy, WorkloadProblem } from '../problem';
 import { editing, resizing } from '../proposal';
-import { Host } from '../room';
+import { Host, mostAllocatable } from '../room';
 
 /** What cdk8s-plus renders for a container with no `resources`. */
 const CDK8S_PLUS_DEFAULTS = { requests: { cpu: '1000m', memory: '512Mi' }, limits: { cpu: '1500m', memory: '2048Mi' } };
@@ -63,7 +63,7 @@ const millibytes: UnitTest = (resource, text) =>
     : undefined;
 
 function outsize({ name, resource }: Demand, hosts: readonly Host[]): UnitTest {
-  const largest = hosts.reduce((most, { allocatable }) => Math.max(most, allocatable[resource] ?? 0), 0);
+  const largest = mostAllocatable(hosts, resource);
   return (each, text) => {
     const amount = amountOf(each, text);
     const meant =

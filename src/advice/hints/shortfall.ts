@@ -10,7 +10,7 @@ import { nodeResourcesFit } from '../../scheduler/filters/node-resources-fit';
 import { taintToleration } from '../../scheduler/filters/taint-toleration';
 import { Demand, PODS } from '../../scheduler/resource-vector';
 import { isStoppedBy, WorkloadProblem } from '../problem';
-import { Host, takesANodeEach } from '../room';
+import { Host, mostAllocatable, takesANodeEach } from '../room';
 
 const ALL_TAINTED =
   'Every pool has a taint that this workload does not tolerate. Add one that is open to all, or if it belongs on one of these, say so: with RunOn, on it or its chart, or with a selector and tolerations.';
@@ -78,7 +78,7 @@ function scarcest(demands: readonly Demand[], hosts: readonly Host[]): Demand {
 }
 
 function tooLargeFor({ name, resource, amount }: Demand, hosts: readonly Host[]): string[] {
-  const largest = hosts.reduce((most, { allocatable }) => Math.max(most, allocatable[resource] ?? 0), 0);
+  const largest = mostAllocatable(hosts, resource);
   if (amount <= largest) return [];
   const has = largest === 0 ? 'has none' : `has ${formatAmount(name, largest)}`;
   return [

@@ -3,6 +3,7 @@ import { describeAmount, formatAmount } from '../../kube/quantity';
 import { listed } from '../../kube/wording';
 import { nodeResourcesFit } from '../../scheduler/filters/node-resources-fit';
 import { isStoppedBy, WorkloadProblem } from '../problem';
+import { mostAllocatable } from '../room';
 
 export const DISK = 'ephemeral-storage';
 
@@ -27,7 +28,7 @@ export function undeclaredResources(problem: WorkloadProblem): NearMiss[] {
     .map(({ name }) => name);
   const { demands, devices } = pending!.set.template;
   return demands.flatMap(({ name, resource, amount }) => {
-    const most = hosts.reduce((largest, { allocatable }) => Math.max(largest, allocatable[resource] ?? 0), 0);
+    const most = mostAllocatable(hosts, resource);
     if (most >= amount || devices?.counted.some((each) => each.name === name)) return [];
     if (most === 0 && name.startsWith('nvidia.com/') && claimed.length > 0) {
       return [

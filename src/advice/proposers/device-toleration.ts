@@ -1,7 +1,7 @@
 import { Alternative } from '../../input/devices/claims';
 import { Match } from '../../input/devices/matches';
 import { parseField, valueAt } from '../../kube/objects';
-import { formatTaint, isTolerated, tolerationFor } from '../../kube/taints';
+import { distinctTaints, isTolerated, tolerationFor } from '../../kube/taints';
 import { Toleration } from '../../kube/types';
 import { claimsThatStop } from '../hints/devices';
 import { WorkloadProblem } from '../problem';
@@ -16,7 +16,7 @@ export function tolerateDevices(problem: WorkloadProblem): Proposal[] {
       .devices!.supply.all.filter(({ id }) => matches.byDevice[id] === Match.TAINTED)
       .flatMap((device) => device.taints)
       .filter((taint) => taint.effect === 'NoSchedule' && !isTolerated(taint, written));
-    const distinct = [...new Map(taints.map((taint) => [formatTaint(taint), taint])).values()];
+    const distinct = distinctTaints(taints);
     const edits = [{ path, value: [...written, ...distinct.map(tolerationFor)] }];
     return distinct.length > 0 ? [editing(problem, edits, { type: 'tolerate', taints: distinct }, index)] : [];
   };

@@ -41,7 +41,7 @@ export function growPool(problem: WorkloadProblem): Proposal[] {
   return isSpread ? [steps.reduce(both), ...alone] : [...alone, steps.reduce(both)];
 }
 
-/** A change for each of these pools that would outgrow its size, were they all free to. */
+/** A change for each of these pools that would pass its maximum or its limits if none of them had any. */
 function byForecast(problem: WorkloadProblem, growable: readonly Growable[]): Proposal[] {
   const { growth } = problem.evidence;
   const names = growable.map(({ pool }) => pool.name);

@@ -15,7 +15,7 @@ import { Proposal, resizing } from '../proposal';
 import { Host, takesANodeEach } from '../room';
 import { changesOf } from '../step';
 
-/** A pod that is given less than this share of what it could have on a node is another pod, and no fix. */
+/** A request is never lowered below this share of what fits on a node, since the pod would hardly still work. */
 const LEAST_SHARE = 1 / 8;
 
 /** cdk8s-plus' default request is nobody's choice, so it is the first thing to give up. */

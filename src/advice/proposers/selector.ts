@@ -7,7 +7,7 @@ import { Edit, withField } from '../changes';
 import { WorkloadProblem } from '../problem';
 import { editingPod, Proposal } from '../proposal';
 
-/** A pod that is rid of one of these would land, but not work. */
+/** Without a requirement on one of these, a pod would land but not work. */
 const ESSENTIAL_LABELS = [OS_LABEL, ARCH_LABEL, ...CONTROL_PLANE_KEYS];
 const AFFINITY = ['affinity', 'nodeAffinity', 'requiredDuringSchedulingIgnoredDuringExecution'];
 

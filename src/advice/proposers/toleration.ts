@@ -2,7 +2,7 @@ import { groupBy } from '../../kube/collections';
 import { isControlPlane } from '../../kube/control-plane';
 import { formatLabels } from '../../kube/labels';
 import { podSelectsNode } from '../../kube/selectors';
-import { blockingTaints, formatTaint, isTolerated, tolerationFor } from '../../kube/taints';
+import { blockingTaints, distinctTaints, formatTaint, isTolerated, tolerationFor } from '../../kube/taints';
 import { NodeTaint, PodSpec } from '../../kube/types';
 import { MOST_ALTERNATIVES } from '../../limits';
 import { asDevicePlugin } from '../../rules/shared/device-plugins';
@@ -41,9 +41,9 @@ function tolerateWhatItSelects(problem: WorkloadProblem): Proposal[] {
   const nodes = analysis.eligibility
     .all(pending!.set)
     .map(({ node }) => node)
-    .filter((node) => untolerated(spec, node).length > 0 && podSelectsNode(spec, node) && mayOffer(spec, node))
-    .filter((node) => !untolerated(spec, node).some(({ key }) => STATE_TAINT.test(key)));
-  const alike = [...groupBy(nodes, (node) => untolerated(spec, node).map(formatTaint).join()).values()];
+    .filter((node) => taintsAgainst(spec, node).length > 0 && podSelectsNode(spec, node) && mayOffer(spec, node))
+    .filter((node) => !taintsAgainst(spec, node).some(({ key }) => STATE_TAINT.test(key)));
+  const alike = [...groupBy(nodes, (node) => taintsAgainst(spec, node).map(formatTaint).join()).values()];
   return [...alike.slice(0, MOST_ALTERNATIVES), ...(alike.length > 1 ? [nodes] : [])].flatMap((some) =>
     tolerating(problem, some),
   );
@@ -64,7 +64,7 @@ function nodesWithDevices({ workload, outcome, analysis: { eligibility, simulati
   return selected.length > 0 ? selected : equipped;
 }
 
-function untolerated({ tolerations, nodeName }: PodSpec, { taints }: NodeInfo): NodeTaint[] {
+function taintsAgainst({ tolerations, nodeName }: PodSpec, { taints }: NodeInfo): NodeTaint[] {
   return blockingTaints(nodeName ? taints.filter(({ effect }) => effect === 'NoExecute') : taints, tolerations);
 }
 
@@ -72,9 +72,9 @@ function untolerated({ tolerations, nodeName }: PodSpec, { taints }: NodeInfo): 
 function tolerating(problem: WorkloadProblem, nodes: readonly NodeInfo[]): Proposal[] {
   const { workload, analysis } = problem;
   const blocking = nodes
-    .flatMap((node) => untolerated(workload.spec, node))
+    .flatMap((node) => taintsAgainst(workload.spec, node))
     .filter(({ key }) => !STATE_TAINT.test(key));
-  const taints = [...new Map(blocking.map((taint) => [formatTaint(taint), taint])).values()];
+  const taints = distinctTaints(blocking);
   if (taints.length === 0) return [];
   const inUse = [
     ...analysis.eligibility.standing.flatMap(({ node }) => node.taints),

@@ -34,14 +34,14 @@ export class Trial {
     before: Checked,
     public readonly after: Checked,
   ) {
-    const known = new Set(before.judged.filter(isError).flatMap(keysOf));
+    const known = new Set(before.judged.filter(isError).flatMap(identitiesOf));
     const isNewlyShort = ({ rule, workload }: Judged) =>
       rule === 'order-dependent' && !before.analysis.outcomeOf(workload)?.shortage && !this.lands(workload);
     this.harms = after.judged.filter((each) =>
-      isError(each) ? !keysOf(each).every((key) => known.has(key)) : isNewlyShort(each),
+      isError(each) ? !identitiesOf(each).every((key) => known.has(key)) : isNewlyShort(each),
     );
     this.remaining = new Map(
-      [...after.judged].reverse().flatMap((each) => keysOf(each).map((key) => [key, each] as const)),
+      [...after.judged].reverse().flatMap((each) => identitiesOf(each).map((key) => [key, each] as const)),
     );
   }
 
@@ -51,12 +51,12 @@ export class Trial {
   }
 
   public remainderOf({ finding }: Problem): Judged | undefined {
-    return keysOf(finding)
+    return identitiesOf(finding)
       .map((key) => this.remaining.get(key))
       .find(Boolean);
   }
 
-  /** Whether it is gone for good, and has not just become a matter of luck, for all that the proposal is meant for. */
+  /** Whether the finding is gone, and every workload that the proposal is meant for lands whatever the order. */
   public cures(problem: Problem, { serves = [] }: Proposal): boolean {
     const { fellows = [] } = problem.finding;
     return this.removes(problem) && [problem.workload, ...fellows, ...serves].every((workload) => this.lands(workload));
@@ -117,15 +117,15 @@ export function subjectOf({ workload, index }: Judged): string {
 }
 
 /** An object has one finding for each field that is refused, and otherwise counts as having one for each rule. */
-function keyOf(finding: Judged): string {
+function identityOf(finding: Judged): string {
   return `${finding.rule} ${subjectOf(finding)} ${finding.rule === 'invalid-spec' ? finding.field : ''}`;
 }
 
 /** A shortage is the same one whichever of its workloads it happens to leave short. */
-function keysOf(finding: Judged): string[] {
+function identitiesOf(finding: Judged): string[] {
   const { workload, fellows = [], shared } = finding;
   const involved = shared ? new Set([workload!, ...fellows, ...shared.workloads]) : undefined;
-  return involved && involved.size > 1 ? Array.from(involved, ({ id }) => `shortage ${id}`) : [keyOf(finding)];
+  return involved && involved.size > 1 ? Array.from(involved, ({ id }) => `shortage ${id}`) : [identityOf(finding)];
 }
 
 function describeLanding({ workload, wanted, nodes: { length: placed } }: Outcome): string {

@@ -10,6 +10,7 @@ import { unlessEmpty } from '../../kube/collections';
 import { own } from '../../kube/labels';
 import { labelValueProblem, qualifiedNameProblem } from '../../kube/names';
 import { Release } from '../../kube/releases';
+import { clashingKeys } from '../../kube/selectors';
 import { KubeObject, PodSpec, Toleration } from '../../kube/types';
 
 const NODE_SELECTOR = 'scheduler.alpha.kubernetes.io/node-selector';
@@ -28,9 +29,7 @@ export function applyNamespaceSelector(spec: PodSpec, home: KubeObject): Review 
     return malformed(spec, home, NODE_SELECTOR, 'is not a list of labels, such as a=b,c=d');
   }
   const selector: Record<string, string> = Object.fromEntries(pairs);
-  const clashes = Object.keys(selector).filter(
-    (key) => (own(spec.nodeSelector, key) ?? selector[key]) !== selector[key],
-  );
+  const clashes = clashingKeys(selector, spec.nodeSelector);
   if (clashes.length === 0) return { spec: { ...spec, nodeSelector: { ...spec.nodeSelector, ...selector } } };
   const labels = clashes.map((key) => `${key}=${selector[key]}`).join(',');
   return {

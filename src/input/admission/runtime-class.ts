@@ -1,6 +1,7 @@
 import { refuse, Review } from './plugin';
 import { own } from '../../kube/labels';
 import { parseMilli } from '../../kube/quantity';
+import { clashingKeys } from '../../kube/selectors';
 import { PodSpec, ResourceList, RuntimeClass } from '../../kube/types';
 
 /**
@@ -33,9 +34,7 @@ export function applyRuntimeClass(spec: PodSpec, classes: ReadonlyMap<string, Ru
   }
 
   const { nodeSelector = {}, tolerations = [] } = found.scheduling ?? {};
-  const conflict = Object.keys(nodeSelector).find(
-    (key) => (own(spec.nodeSelector, key) ?? nodeSelector[key]) !== nodeSelector[key],
-  );
+  const [conflict] = clashingKeys(nodeSelector, spec.nodeSelector);
   if (conflict) {
     return refuse(
       spec,

@@ -24,7 +24,7 @@ function numberOf(scalar: string): number | undefined {
 
 /**
  * A plain `<<`. js-yaml lets a key win over a merge that follows it, and kubectl does not,
- * so each merge is kept under a key of its own until `expandAliases` applies them in order.
+ * so each merge is kept under a key of its own until `AliasExpander` applies them in order.
  */
 export class MergeKey {
   /** No file holds a NUL unless it is escaped. */

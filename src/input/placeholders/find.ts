@@ -21,6 +21,7 @@ export interface Placeholder {
 
 /** The placeholders in an object's keys and values. */
 export function placeholdersIn(object: unknown): Placeholder[] {
+  if (!mayHavePlaceholder(object)) return [];
   const found: Placeholder[] = [];
   const around: unknown[] = [];
   const path: Path[number][] = [];
@@ -39,6 +40,15 @@ export function placeholdersIn(object: unknown): Placeholder[] {
   };
   search(object);
   return found;
+}
+
+/** Few objects have one, and in a cold process the native walk rules that out in less than half the time. */
+function mayHavePlaceholder(object: unknown): boolean {
+  try {
+    return JSON.stringify(object).includes('${');
+  } catch {
+    return true;
+  }
 }
 
 export function hasPlaceholder(value: unknown): value is string {

@@ -1,7 +1,7 @@
 /** JSON values, as Go's decoder sees them. */
 
-import { milliOf } from './quantities';
 import { Shape } from './shape';
+import { parseMilli } from '../quantity';
 
 export type Struct = Record<string, unknown>;
 
@@ -11,7 +11,7 @@ export function isStruct(value: unknown): value is Struct {
 
 export function isScalar({ type }: Shape, value: unknown): boolean {
   if (typeof value === 'string') {
-    return type === 'string' || type === 'intOrString' || (type === 'quantity' && milliOf(value) !== undefined);
+    return type === 'string' || type === 'intOrString' || (type === 'quantity' && parseMilli(value) !== undefined);
   }
   if (typeof value !== 'number') return type === 'boolean' && typeof value === 'boolean';
   if (type === 'quantity') return Number.isFinite(value);

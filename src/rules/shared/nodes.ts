@@ -12,7 +12,7 @@ export function isLanding(outcome: Outcome): outcome is Outcome & { set: PodSet 
   return outcome.set !== undefined && outcome.shortage?.placed !== 0 && !isBoundPod(outcome.workload);
 }
 
-/** Those that keep a DaemonSet away. Its controller goes by the template, to which admission has added nothing yet. */
+/** The taints that keep a DaemonSet away. Its controller goes by the template, to which admission has added nothing yet. */
 export function untolerated(taints: readonly NodeTaint[], { written }: Workload): NodeTaint[] {
   return blockingTaints(taints, written.tolerations);
 }

@@ -3,7 +3,7 @@ import { Model } from '../../input/model';
 import { NamedPool } from '../../input/named-pool';
 import { Workload } from '../../input/workload';
 import { formatLabels, own, ZONE_LABEL } from '../../kube/labels';
-import { selects } from '../../kube/selectors';
+import { hasLabels, selects } from '../../kube/selectors';
 import { blockingTaints, formatTaint } from '../../kube/taints';
 import { Labels, NodeTaint } from '../../kube/types';
 import { listed } from '../../kube/wording';
@@ -25,7 +25,7 @@ export function poolMismatchesOf({ index, spec }: Workload, model: Model): PoolM
   return (model.namedPools.get(index) ?? []).flatMap((named): PoolMismatch[] => {
     const { intent, name, selector, isAvoided } = named;
     const selected = pools.filter((each) => mayHaveLabels(each, selector));
-    const isFound = selected.length > 0 || model.nodes.some(({ labels }) => selects({ matchLabels: selector }, labels));
+    const isFound = selected.length > 0 || model.nodes.some(({ labels }) => hasLabels(selector, labels));
     const pool =
       (isFound ? selected : pools).find((each) => each.name === name) ??
       (selected.length === 1 ? selected[0] : undefined);

@@ -1,6 +1,7 @@
 import { SNAPSHOT_CAVEAT } from './shortages';
 import { Analysis, Outcome } from '../../analysis/analysis';
 import { Severity } from '../../api/finding';
+import { paragraph } from '../../kube/wording';
 import { causeOf, notesOf } from '../../simulation/diagnosis';
 import { Observation } from '../rule';
 
@@ -30,7 +31,7 @@ export function lockouts(rule: 'rollout-stalls' | 'unschedulable', analysis: Ana
     return [
       {
         workload,
-        message: sentences.filter(Boolean).join(' '),
+        message: paragraph(sentences),
         severity: isLasting && !mayBeCured ? undefined : Severity.WARNING,
         pools: notesOf(diagnosis),
       },

@@ -4,7 +4,7 @@ import { Severity } from '../../api/finding';
 import { RuleId } from '../../api/rule-ids';
 import { isBarePod, isDaemon, Workload } from '../../input/workload';
 import { secondsUntilEviction } from '../../kube/taints';
-import { counted, listed } from '../../kube/wording';
+import { counted, listed, paragraph } from '../../kube/wording';
 import { Proof } from '../../proof/prover';
 import { nodeResourcesFit } from '../../scheduler/filters/node-resources-fit';
 import { causeOf, notesOf } from '../../simulation/diagnosis';
@@ -49,7 +49,7 @@ export function describeShortage(
   const reason = allowance ?? (proof ? describeProof(workload, proof) : certainty === 'undecided' && NOT_PROVED);
   return {
     workload,
-    message: [headline(workload, shortage), cause, reason, systemPodNote(shortage, analysis)].filter(Boolean).join(' '),
+    message: paragraph([headline(workload, shortage), cause, reason, systemPodNote(shortage, analysis)]),
     severity: allowance ? Severity.WARNING : undefined,
     pools: notesOf(diagnosis),
     proved: certainty === 'proved',
@@ -116,7 +116,7 @@ export function strandings(rule: 'unschedulable' | 'replicas-pending', { scenari
     return [
       {
         workload,
-        message: sentences.filter(Boolean).join(' '),
+        message: paragraph(sentences),
         severity,
         pools: diagnosis && notesOf(diagnosis),
         underScenario: true,

@@ -13,7 +13,11 @@ const source = ts.createSourceFile(
   ts.ScriptTarget.Latest,
   true,
 );
-const declarations = new Map<string, any>(source.statements.map((statement: any) => [statement.name.text, statement]));
+const declarations = new Map<string, any>(
+  source.statements
+    .filter((statement) => !ts.isImportDeclaration(statement))
+    .map((statement: any) => [statement.name.text, statement]),
+);
 
 type Model = {
   fields?: Map<string, { optional: boolean; model: () => Model }>;
@@ -41,6 +45,9 @@ function modelOf(node: any): Model {
   switch (node.typeName.text) {
     case 'Readonly':
       return modelOf(first);
+    // It is not in the API, so no decoded object has it.
+    case 'ProfileSettings':
+      return { fields: new Map() };
     case 'Record':
       return { map: modelOf(second) };
     case 'Omit':
@@ -61,7 +68,7 @@ function faultsIn(value: any, { fields, list, map, scalars }: Model, path: strin
 
 let seed = 1;
 const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
-const pick = <T>(choices: T[]) => choices[Math.floor(random() * choices.length)];
+const pick = <T,>(choices: T[]) => choices[Math.floor(random() * choices.length)];
 
 const JUNK = [null, undefined, true, 1.5, NaN, 10n, '', 'a b', [], [null], [[]], {}, { a: null }];
 const SAMPLES: Record<string, unknown[]> = {

@@ -1,5 +1,5 @@
 import { IncomingPod, Injector } from './injector';
-import { isQuantity, keysOf, overlaid, proxyAddition, SizeAnnotations, sizeIn, suspicion } from './mesh';
+import { annotationKeysIn, isQuantity, overlaid, proxyAddition, SizeAnnotations, sizeIn, suspicion } from './mesh';
 import { own } from '../../../kube/labels';
 import { SINCE } from '../../../kube/releases';
 import { ResourceRequirements } from '../../../kube/types';
@@ -18,7 +18,7 @@ const SIZE_ANNOTATIONS: SizeAnnotations = {
   requests: { cpu: 'sidecar.istio.io/proxyCPU', memory: 'sidecar.istio.io/proxyMemory' },
   limits: { cpu: 'sidecar.istio.io/proxyCPULimit', memory: 'sidecar.istio.io/proxyMemoryLimit' },
 };
-const SIZE_KEYS = keysOf(SIZE_ANNOTATIONS);
+const SIZE_KEYS = annotationKeysIn(SIZE_ANNOTATIONS);
 const TELLTALES = [INJECT, ...SIZE_KEYS];
 
 /** Istio's sidecar injector, as its chart installs it. Ambient mode has a label of its own, and injects nothing. */

@@ -1,5 +1,5 @@
 import { IncomingPod, Injector } from './injector';
-import { keysOf, overlaid, proxyAddition, SizeAnnotations, sizeIn, suspicion } from './mesh';
+import { annotationKeysIn, overlaid, proxyAddition, SizeAnnotations, sizeIn, suspicion } from './mesh';
 import { own } from '../../../kube/labels';
 import { isGateOn } from '../../../kube/releases';
 import { Labels } from '../../../kube/types';
@@ -18,7 +18,7 @@ const annotationsFor = (side: string) =>
     ['cpu', 'memory', 'ephemeral-storage'].map((name) => [name, `config.linkerd.io/proxy-${name}-${side}`]),
   );
 const SIZE_ANNOTATIONS: SizeAnnotations = { requests: annotationsFor('request'), limits: annotationsFor('limit') };
-const SIZE_KEYS = keysOf(SIZE_ANNOTATIONS);
+const SIZE_KEYS = annotationKeysIn(SIZE_ANNOTATIONS);
 
 /** The first that is set decides. */
 const NATIVE_KEYS = ['config', 'config.beta', 'config.alpha'].map(

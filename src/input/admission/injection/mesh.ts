@@ -7,7 +7,7 @@ import { Addition } from '../addition';
 /** For requests and for limits, the annotation that gives each resource. */
 export type SizeAnnotations = Record<keyof ResourceRequirements, Readonly<Record<string, string>>>;
 
-export function keysOf({ requests, limits }: SizeAnnotations): string[] {
+export function annotationKeysIn({ requests, limits }: SizeAnnotations): string[] {
   return [...Object.values(requests), ...Object.values(limits)];
 }
 

@@ -4,7 +4,7 @@ import { ClusterQueue, coveredResourcesOf, flavorNamesOf, ResourceFlavor } from 
 import { formatLabels, own } from '../../../kube/labels';
 import { describeAmount, formatAmount } from '../../../kube/quantity';
 import { Amounts } from '../../../kube/resources';
-import { meetsAll, requiredNodeAffinity } from '../../../kube/selectors';
+import { clashingKeys, meetsAll, requiredNodeAffinity } from '../../../kube/selectors';
 import { blockingTaints, formatTaint } from '../../../kube/taints';
 import { Labels, NodeTaint, PodSpec } from '../../../kube/types';
 
@@ -183,9 +183,7 @@ function mismatch({ spec, asksForTopology }: QueuedPods, name: string, queue: Qu
 
 /** Kueue looks only at the keys that the flavor has. */
 function fieldAgainst(labels: Labels, spec: PodSpec): string | undefined {
-  if (Object.entries(labels).some(([key, value]) => (own(spec.nodeSelector, key) ?? value) !== value)) {
-    return 'nodeSelector';
-  }
+  if (clashingKeys(labels, spec.nodeSelector).length > 0) return 'nodeSelector';
   const allows = requiredNodeAffinity(spec)?.nodeSelectorTerms?.some(({ matchExpressions = [] }) =>
     meetsAll(
       matchExpressions.filter(({ key }) => own(labels, key) !== undefined),

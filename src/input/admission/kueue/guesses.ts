@@ -5,7 +5,7 @@ import { isControlPlane } from '../../../kube/control-plane';
 import { ClusterQueue, coveredResourcesOf } from '../../../kube/kueue';
 import { own } from '../../../kube/labels';
 import { isExtendedResource } from '../../../kube/resources';
-import { formatTaint, tolerationFor } from '../../../kube/taints';
+import { distinctTaints, tolerationFor } from '../../../kube/taints';
 import { NodeTaint, ResourceList } from '../../../kube/types';
 import { listed } from '../../../kube/wording';
 import { Addition } from '../addition';
@@ -18,8 +18,7 @@ export interface Host {
 
 /** A flavor that is not declared may tolerate any pool's taint, which is then no cause for an error. */
 export function anyFlavor(hosts: readonly Host[]): Addition {
-  const distinct = new Map(hosts.flatMap(({ taints }) => taints).map((taint) => [formatTaint(taint), taint]));
-  const ofPools = [...distinct.values()].filter(
+  const ofPools = distinctTaints(hosts.flatMap(({ taints }) => taints)).filter(
     (taint) => !taint.key.startsWith('node.kubernetes.io/') && !isControlPlane({ labels: {}, taints: [taint] }),
   );
   return { source: 'Kueue', tolerations: ofPools.map(tolerationFor) };

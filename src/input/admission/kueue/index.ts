@@ -1,7 +1,7 @@
 import { Admission } from '..';
 import { assignFlavors, Assignments, Queue, QueuedPods, reasonsIn } from './flavors';
 import { anyFlavor, Host, withConvertedDevices } from './guesses';
-import { Queues, Route } from './queues';
+import { OpenRoute, Queues, Route } from './queues';
 import { flavorAddition, queueCharge, Ticket } from './tickets';
 import { memo, sum } from '../../../kube/collections';
 import { KUEUE_GROUP } from '../../../kube/kueue';
@@ -73,8 +73,9 @@ export class Kueue {
     return this.withDefaultQueue.has(namespace) ? DEFAULT_QUEUE : undefined;
   }
 
-  private ticketsFor(submission: Submission, { index, namespace }: Entry, remarks: Remarks): Ticket[] {
-    const { members, queueName, field, copies } = submission;
+  private ticketsFor(submission: Submission, entry: Entry, remarks: Remarks): Ticket[] {
+    const { index, namespace } = entry;
+    const { members, queueName, field } = submission;
     const assume = (message: string) => remarks.unverified.push({ index, field, message });
     const route = memo(this.routes, `${namespace}/${queueName}`, () =>
       (this.queues ??= new Queues(this.inventory, this.settings.partial)).routeOf(namespace, queueName),
@@ -91,11 +92,24 @@ export class Kueue {
       assume(`${route.unknown} Kueue is assumed to admit it, with a flavor that may tolerate any pool's taints.`);
       return members.map(() => ({ addition: (this.unseenFlavor ??= anyFlavor(this.settings.hosts())) }));
     }
+    return this.ticketsThrough(route, submission, entry, remarks);
+  }
 
+  /** Assigns flavors within the queue's quotas. */
+  private ticketsThrough(
+    route: OpenRoute,
+    submission: Submission,
+    { index, namespace }: Entry,
+    remarks: Remarks,
+  ): Ticket[] {
+    const { members, field, copies } = submission;
+    const assume = (message: string) => remarks.unverified.push({ index, field, message });
     const asked = members.map(({ part, count }) => this.queuedPods(part, count, submission, namespace));
     const converted = withConvertedDevices(asked, route.queue.object, this.settings.hosts);
     const podSets = converted?.podSets ?? asked;
-    const [known, atBest] = [route.queue, route.atBest].map((queue) => queue && admit(podSets, submission, queue));
+    const [known, atBest] = [route.queue, route.atBest].map(
+      (queue) => queue && largestAdmission(podSets, submission, queue),
+    );
     const mayBorrowUnseen = atBest !== undefined && known!.copies < copies && atBest.copies > known!.copies;
     const { admitted, misfit, count } = mayBorrowUnseen ? atBest : known!;
     const limitOf = (at: number) =>
@@ -138,7 +152,7 @@ export class Kueue {
 }
 
 /** With `count` set if only a smaller number of pods is admitted, which the submission allows. */
-function admit(
+function largestAdmission(
   podSets: readonly QueuedPods[],
   { leastCount }: Submission,
   queue: Queue,

@@ -23,13 +23,16 @@ export type Route =
   | { readonly unknown: string }
   /** To another cluster. */
   | { readonly away: string }
-  | {
-      readonly name: string;
-      readonly queue: Queue;
-      /** The same with no end to what its cohort lends, where a partial input has none of the other members. */
-      readonly atBest?: Queue;
-      readonly assumptions: readonly string[];
-    };
+  | OpenRoute;
+
+/** It leads to a ClusterQueue that is active. */
+export interface OpenRoute {
+  readonly name: string;
+  readonly queue: Queue;
+  /** The same with no end to what its cohort lends, where a partial input has none of the other members. */
+  readonly atBest?: Queue;
+  readonly assumptions: readonly string[];
+}
 
 const MULTI_CLUSTER_CONTROLLER = `${KUEUE_GROUP}/multikueue`;
 

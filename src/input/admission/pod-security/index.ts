@@ -5,7 +5,7 @@ import { FieldPath, formatField } from '../../../kube/objects';
 import { ENFORCE_LABEL, enforcedPolicy, POD_SECURITY_LEVELS, PodSecurityLevel } from '../../../kube/pod-security';
 import { isGateOn, Release } from '../../../kube/releases';
 import { KubeObject, PodSpec } from '../../../kube/types';
-import { listed } from '../../../kube/wording';
+import { listed, paragraph } from '../../../kube/wording';
 import { Part } from '../../../workloads/adapter';
 import { templatePath } from '../../../workloads/field-map';
 import { Addition, containerNamed, containerPath } from '../addition';
@@ -81,16 +81,14 @@ function completerOf(violation: Violation, request: PodSecurityRequest): string 
 function doubtsAbout(violations: readonly Violation[], request: PodSecurityRequest): string {
   const completers = new Set(violations.map((violation) => completerOf(violation, request)!));
   if (request.isCompletedUnseen) completers.add('its operator');
-  return [
+  return paragraph([
     completers.size > 0 && `The security settings that are left to ${listed([...completers])} are assumed to meet it.`,
     ...request.additions.map(
       ({ source, networkSetup }) =>
         networkSetup &&
         `That forbids the capability NET_ADMIN, which ${networkSetup} needs, so the CNI plugin of ${source} is assumed to be installed.`,
     ),
-  ]
-    .filter(Boolean)
-    .join(' ');
+  ]);
 }
 
 /** The field in the part's template. Undefined if it is in a container that only a webhook adds. */

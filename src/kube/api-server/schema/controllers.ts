@@ -6,7 +6,7 @@ import { checkCreation, checkTemplateSpec, FullPodSpec, POD_SPEC, POD_TEMPLATE }
 import { LABEL_SELECTOR } from './selectors';
 import { DAEMON_SET_STRATEGY, DEPLOYMENT_STRATEGY, STATEFUL_SET_STRATEGY } from './strategies';
 import { CLAIM_SPEC } from './volumes';
-import { formatLabels, REVISION_LABEL } from '../../labels';
+import { CONTROLLER_REVISION_LABEL, formatLabels, REVISION_LABEL } from '../../labels';
 import { dnsLabelProblem } from '../../names';
 import { SINCE } from '../../releases';
 import { formatSelector, selects } from '../../selectors';
@@ -119,7 +119,7 @@ export const DEPLOYMENT = controller<ControllerSpec & { minReadySeconds?: number
 
 export const DAEMON_SET = controller(
   { updateStrategy: DAEMON_SET_STRATEGY, revisionHistoryLimit: COUNT },
-  controllerRule(['controller-revision-hash', 'pod-template-generation']),
+  controllerRule([CONTROLLER_REVISION_LABEL, 'pod-template-generation']),
 );
 
 type ReplicationSpec = Omit<ControllerSpec, 'selector'> & { readonly selector?: Labels };
@@ -146,7 +146,7 @@ export function asReplicaSet(object: Controller): Controller {
 const LONGEST_STATEFUL_SET_NAME = 54;
 
 const STATEFUL_POD_LABELS = [
-  'controller-revision-hash',
+  CONTROLLER_REVISION_LABEL,
   'statefulset.kubernetes.io/pod-name',
   'apps.kubernetes.io/pod-index',
 ];

@@ -2,8 +2,8 @@ import { allowingEmpty, DNS_SUBDOMAIN, hasEntries, keyProblem, textWith, uniqueB
 import { NAMESPACED_METADATA_FIELDS, namespacedObject } from './metadata';
 import { canOvercommit, containerResourceProblem, QUANTITIES } from './resources';
 import { own } from '../../labels';
+import { exceeds, parseMilli } from '../../quantity';
 import { LimitRangeItem } from '../../types';
-import { exceeds, milliOf } from '../quantities';
 import { listOf, required, struct } from '../shape';
 import { Site } from '../site';
 import { didYouMean, either, quote } from '../wording';
@@ -38,8 +38,8 @@ function checkResource(item: LimitRangeItem, name: string, at: Site): void {
     ratio !== undefined &&
     min !== undefined &&
     max !== undefined &&
-    milliOf(min)! > 0n &&
-    milliOf(ratio)! * milliOf(min)! > milliOf(max)! * 1000n
+    parseMilli(min)! > 0n &&
+    parseMilli(ratio)! * parseMilli(min)! > parseMilli(max)! * 1000n
   ) {
     at.refuse(`maxLimitRequestRatio[${name}]`, `${quote(ratio)} is more than max over min, ${max} / ${min}`);
   }

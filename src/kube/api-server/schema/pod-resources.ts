@@ -3,9 +3,8 @@
 import { hasEntries, keyProblem } from './common';
 import { checkRequirements, isHugePages, requirementFields } from './resources';
 import { own } from '../../labels';
-import { toAmount, toQuantity } from '../../quantity';
+import { exceeds, parseMilli, toAmount, toQuantity } from '../../quantity';
 import { Container, PodSpec, Quantity, ResourceRequirements } from '../../types';
-import { exceeds, milliOf } from '../quantities';
 import { gated, struct } from '../shape';
 import { Site, within } from '../site';
 import { quote } from '../wording';
@@ -39,7 +38,7 @@ function totalOf(
   const milliIn = ({ resources = {} }: Container): bigint => {
     const quantity = amountOf(resources, name);
     named ||= quantity !== undefined;
-    return milliOf(quantity ?? 0)!;
+    return parseMilli(quantity ?? 0)!;
   };
   let running = 0n;
   let peak = 0n;
@@ -52,7 +51,7 @@ function totalOf(
   const total = running > peak ? running : peak;
   if (!named) return undefined;
   const readable = toQuantity(name, toAmount(name, total));
-  return milliOf(readable) === total ? readable : `${total}m`;
+  return parseMilli(readable) === total ? readable : `${total}m`;
 }
 
 /** What the API server fills in on a Pod, though not on a template. */

@@ -1,8 +1,8 @@
 import { hasEntries, keyProblem, TextProblem } from './common';
 import { CLAIM_USES } from './resource-claims';
 import { own } from '../../labels';
+import { exceeds, parseMilli } from '../../quantity';
 import { Quantity, ResourceList, ResourceRequirements } from '../../types';
-import { exceeds, milliOf } from '../quantities';
 import { Fields, mapOf, QUANTITY, Shape, struct } from '../shape';
 import { Site } from '../site';
 import { didYouMean, quote } from '../wording';
@@ -55,7 +55,7 @@ export function containerResourceProblem(name: string): string | undefined {
 }
 
 export function amountProblem(name: string, quantity: Quantity): string | undefined {
-  const milli = milliOf(quantity)!;
+  const milli = parseMilli(quantity)!;
   if (milli < 0n) return 'must not be negative';
   if (name === 'cpu' || name === 'memory') return undefined;
   return milli % 1000n !== 0n && (isExtended(name) || OBJECT_COUNTS.includes(name))
@@ -68,11 +68,11 @@ function podAmountProblem(name: string, quantity: Quantity): string | undefined 
   const problem = amountProblem(name, quantity);
   if (problem || !isHugePages(name)) return problem;
   const size = name.slice(HUGE_PAGES.length);
-  const page = milliOf(size);
+  const page = parseMilli(size);
   if (page === undefined || page <= 0n || page % 1000n !== 0n) {
     return `${quote(size)} is no page size, such as 2Mi or 1Gi`;
   }
-  return ((milliOf(quantity)! + 999n) / 1000n) % (page / 1000n) === 0n
+  return ((parseMilli(quantity)! + 999n) / 1000n) % (page / 1000n) === 0n
     ? undefined
     : `must be a multiple of the page size, ${size}`;
 }
@@ -103,7 +103,7 @@ export function checkRequirements({ requests, limits }: ResourceRequirements, at
         `limits[${name}]`,
         `is required, and must equal the request of ${quote(request)}: ${name} cannot be overcommitted`,
       );
-    } else if (milliOf(request) !== milliOf(limit)) {
+    } else if (parseMilli(request) !== parseMilli(limit)) {
       at.refuse(
         `requests[${name}]`,
         `${quote(request)} must equal the limit, ${quote(limit)}: ${name} cannot be overcommitted`,

@@ -3,9 +3,9 @@ import { eachContainer } from './containers';
 import { METADATA_FIELDS } from './metadata';
 import { QUANTITIES } from './resources';
 import { LABEL_SELECTOR } from './selectors';
+import { parseMilli } from '../../quantity';
 import { GATES, SINCE } from '../../releases';
 import { ClaimSpec, Container, ObjectMeta, PersistentVolumeClaim, PodSpec, Quantity, Volume } from '../../types';
-import { milliOf } from '../quantities';
 import {
   BOOLEAN,
   checked,
@@ -35,7 +35,7 @@ export const VOLUME_MODE = oneOf('Filesystem', 'Block');
 
 export function checkStorage(storage: Quantity | undefined, field: string, at: Site): void {
   if (storage === undefined) at.refuse(field, 'is required, such as "10Gi"');
-  else if (milliOf(storage)! <= 0n) at.refuse(field, `${quote(storage)} is not allowed: must be more than 0`);
+  else if (parseMilli(storage)! <= 0n) at.refuse(field, `${quote(storage)} is not allowed: must be more than 0`);
 }
 
 export const CLAIM_SPEC = struct<ClaimSpec>(
@@ -73,7 +73,7 @@ export const SHARED_SOURCES =
   hostPath iscsi nfs photonPersistentDisk portworxVolume quobyte rbd scaleIO storageos vsphereVolume`);
 
 const SIZE_LIMIT = checked<Quantity>(QUANTITY, (size, at) => {
-  if (milliOf(size)! < 0n) at.refuse('', `${quote(size)} is not allowed: must not be negative`);
+  if (parseMilli(size)! < 0n) at.refuse('', `${quote(size)} is not allowed: must not be negative`);
 });
 
 const VOLUME = struct<Volume>(
