@@ -25,6 +25,12 @@ export function conform<T>(shape: Shape, raw: unknown, gatesUsed = new Set<GateN
   return (new Decoder(shape, EVERY_RELEASE, false, [], gatesUsed).value(shape, raw) ?? {}) as T;
 }
 
+/** What an open struct keeps of a field that the release lacks. If another release has it, its type still has to hold. */
+function kept(field: Shape | undefined, given: unknown): unknown {
+  if (!field || given === undefined) return given;
+  return new Decoder(field, EVERY_RELEASE, false, [], new Set()).value(field, given);
+}
+
 /** Each method returns its input if that needs no change, a changed copy if it does, and undefined if it must go. */
 class Decoder implements Site {
   public readonly minor: number;
@@ -115,7 +121,7 @@ class Decoder implements Site {
       const field = fields.get(name);
       let value: unknown;
       if (!field || (!field.ordinary && this.decodingErrors && !existsIn(field, this.minor))) {
-        value = shape.others === 'keep' ? (given ?? undefined) : this.unknown(shape, name, given);
+        value = shape.others === 'keep' ? kept(field, given ?? undefined) : this.unknown(shape, name, given);
       } else if (given !== undefined && given !== null) {
         if (field === OPAQUE || (field === STRING && typeof given === 'string')) continue;
         path.push(name);
