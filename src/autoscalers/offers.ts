@@ -1,8 +1,8 @@
 import { groupBy, memo, sortedBy } from '../kube/collections';
 import { own, registeredLabels, ZONE_LABEL } from '../kube/labels';
 import { allPodTerms } from '../kube/pod-terms';
-import { requiredNodeAffinity, requirementsOf } from '../kube/selectors';
-import { Labels, NodeSelectorTerm, PodSpec, Requirement } from '../kube/types';
+import { enforcedNodeAffinity, requiredNodeAffinity, requirementsOf } from '../kube/selectors';
+import { Labels, PodSpec, Requirement } from '../kube/types';
 import { contains, integerNextTo, intersection, ValueSet, valuesMeeting } from '../kube/value-set';
 import { MOST_VALUES_KEPT_OPEN } from '../limits';
 import { ClusterState } from '../scheduler/cluster-state';
@@ -172,12 +172,15 @@ function labelChoices({ openLabels }: NodeRecipe, spec: PodSpec, askedByOthers?:
   });
 }
 
-/** For each of a pod's node selector terms, all that it then requires of one label. */
+/** For each of a pod's node selector terms, with each of its scheduler's, all that it then requires of one label. */
 function alternativesOn(key: string, spec: PodSpec): Requirement[][] {
   const selector = requirementsOf({ matchLabels: spec.nodeSelector });
-  const terms = [{}, ...(requiredNodeAffinity(spec)?.nodeSelectorTerms ?? [])];
-  return terms.map(({ matchExpressions = [] }: NodeSelectorTerm) =>
-    [...selector, ...matchExpressions].filter((requirement) => requirement.key === key),
+  const [ofPod, ofScheduler] = [requiredNodeAffinity(spec), enforcedNodeAffinity(spec)].map((affinity) => [
+    [],
+    ...(affinity?.nodeSelectorTerms ?? []).map(({ matchExpressions = [] }) => matchExpressions),
+  ]);
+  return ofPod.flatMap((term) =>
+    ofScheduler.map((added) => [...selector, ...term, ...added].filter((requirement) => requirement.key === key)),
   );
 }
 

@@ -137,3 +137,9 @@ describe('the prop', () => {
     );
   });
 });
+
+test('addedAffinity can choose the value of a label that a pool leaves open', () => {
+  const pools = clusterOf(['a'], { name: 'one', maxNodes: 9, openLabels: [{ key: 'team', operator: 'Exists' }] });
+  const profile = configuration(withArguments({ NodeAffinity: { addedAffinity: requiring('team', 'shop') } }));
+  expect(workloadOf(check([pools, profile, web()]), 'web').placed).toBe(3);
+});
