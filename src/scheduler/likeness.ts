@@ -27,7 +27,7 @@ export class NodeLikeness {
     const { views } = this;
     const neighbours = node.pods
       .filter((pod) => this.mindsAll || views.some((view) => view.minds?.(pod)))
-      .map(({ template, claims, ordinal }) => (claims.length > 0 ? `${template.id}.${ordinal}` : `${template.id}`));
+      .map(podKeyOf);
     const traits = memo(this.traits, node, () =>
       JSON.stringify([
         node.classId,
@@ -39,4 +39,9 @@ export class NodeLikeness {
     const key = `${traits}|${views.map((view) => view.room?.(node)).join(';')}|${neighbours.sort()}`;
     return memo(this.numbers, key, () => this.numbers.size);
   }
+}
+
+/** Equal for pods that could stand in for each other. Pods with claims never can. */
+export function podKeyOf({ template, claims, ordinal }: PodInfo): string {
+  return claims.length > 0 ? `${template.id}.${ordinal}` : `${template.id}`;
 }

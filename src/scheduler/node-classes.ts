@@ -8,11 +8,11 @@ import { Labels, NodeSelectorTerm, PodSpec, Requirement } from '../kube/types';
 export function nodeRequirements(spec: PodSpec): Requirement[] {
   return [
     ...requirementsOf({ matchLabels: spec.nodeSelector }),
-    ...nodeTerms(spec).flatMap((term) => term.matchExpressions ?? []),
+    ...requiredTerms(spec).flatMap((term) => term.matchExpressions ?? []),
   ];
 }
 
-function nodeTerms(spec: PodSpec): NodeSelectorTerm[] {
+function requiredTerms(spec: PodSpec): NodeSelectorTerm[] {
   return [requiredNodeAffinity(spec), enforcedNodeAffinity(spec)].flatMap((each) => each?.nodeSelectorTerms ?? []);
 }
 
@@ -32,7 +32,7 @@ export class NodeClasses {
       if (spec.nodeName) this.askedNames.add(spec.nodeName);
       if (!spec.nodeSelector && !spec.affinity?.nodeAffinity && !spec.profile) continue;
       nodeRequirements(spec).forEach((requirement) => this.ask(requirement));
-      const fields = nodeTerms(spec).flatMap((term) => term.matchFields ?? []);
+      const fields = requiredTerms(spec).flatMap((term) => term.matchFields ?? []);
       fields.forEach(({ values }) => values?.forEach((name) => this.askedNames.add(name)));
     }
   }

@@ -142,3 +142,27 @@ test.each([
   ]);
   expect(workloadOf(report, large).goals).toMatchObject([{ status: 'by-luck' }]);
 });
+
+describe('nodes with the same pods are not lost alike', () => {
+  const recovering = (fields: object) => recreated('web', { replicas: 2, ...fields, ...goal('recover.node', '2') });
+  const statusOf = (...objects: unknown[]) => workloadOf(check(objects), 'web').goals![0].status;
+
+  test.each([
+    ['a', 'b'],
+    ['b', 'a'],
+  ])('in racks %s and %s, of which one has a spare node', (...racks) => {
+    const inRacks = [...racks, 'a'].map((rack, at) =>
+      node(`n${at}`, { labels: { rack, 'karpenter.sh/nodepool': 'general' } }),
+    );
+    expect(statusOf(inRacks, recovering({ topologySpreadConstraints: [spread('web', 'rack')] }))).toBe('missed');
+  });
+
+  test('if one is larger', () => {
+    const machines = ['4', '6'].map((cpu) =>
+      node(`cpu${cpu}`, { cpu, labels: { 'karpenter.sh/nodepool': 'general' } }),
+    );
+    const preference = { matchFields: [{ key: 'metadata.name', operator: 'In', values: ['cpu4'] }] };
+    const nodeAffinity = { preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 100, preference }] };
+    expect(statusOf(machines, recovering({ cpu: '3', affinity: { nodeAffinity } }))).toBe('missed');
+  });
+});

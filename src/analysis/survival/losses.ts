@@ -2,6 +2,9 @@ import { Outage } from '../../api/report';
 import { isBarePod } from '../../input/workload';
 import { memo, sortedBy } from '../../kube/collections';
 import { scaled } from '../../kube/percent';
+import { ClusterState } from '../../scheduler/cluster-state';
+import { isPerNode } from '../../scheduler/exclusions';
+import { podKeyOf } from '../../scheduler/likeness';
 import { NodeInfo } from '../../scheduler/node-info';
 import { diagnose, Diagnosis } from '../../simulation/diagnosis';
 import { PodSet } from '../../simulation/pod-set';
@@ -41,7 +44,7 @@ export class Losses {
       ? memo(this.tried, `zone ${node.zone}`, () => this.attempt(zoneLoss(node.zone!, nodes), outage)).get(set)!
       : memo(
           this.tried,
-          memo(this.likenesses, node, () => likenessOf(node)),
+          memo(this.likenesses, node, () => likenessOf(node, this.simulation.cluster)),
           () => this.attempt(nodeLoss(node), outage),
         ).get(set)!;
   }
@@ -50,7 +53,7 @@ export class Losses {
     const { simulation } = this;
     const hit = new Set(event.nodes.flatMap(({ pods }) => pods.map((pod) => simulation.setOf(pod))));
     const watched = [...hit].filter((set) => this.goals.has(set));
-    const after = <T>(reversed: boolean, look: () => T): T =>
+    const after = <T,>(reversed: boolean, look: () => T): T =>
       simulation.cluster.journal.tentatively(() => {
         new Disruption(simulation, reversed).strike([event]);
         return look();
@@ -90,7 +93,9 @@ export class Losses {
   }
 }
 
-/** Nodes of one pool, class and zone with the same pods are lost alike. Pods with claims are never the same. */
-function likenessOf({ group, classId, zone, pods }: NodeInfo): string {
-  return `node ${group.name} ${classId} ${zone} ${pods.map(({ template, claims, ordinal }) => (claims.length > 0 ? `${template.id}.${ordinal}` : template.id)).sort()}`;
+/** Nodes of one pool, class and size, in the same domains and with the same pods, are lost alike. */
+function likenessOf(node: NodeInfo, { compiler }: ClusterState): string {
+  const { group, classId, allocatable, zone, pods } = node;
+  const domains = [...compiler.topologies.values()].map((each) => !isPerNode(each) && each.domainOf(node));
+  return `node ${group.name} ${classId} ${allocatable} ${zone} ${domains} ${pods.map(podKeyOf).sort()}`;
 }
