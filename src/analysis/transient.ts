@@ -1,8 +1,8 @@
-import { describeShortfall, membersOf, withoutStart } from './gangs';
+import { describeQuorum, membersOf, withoutStart } from './gangs';
 import { Certainty, heldShortage, isDownToSnapshot, Shortage } from './shortage';
 import { Gang } from '../input/gangs';
 import { sum } from '../kube/collections';
-import { Needs, Proof, Prover } from '../proof/prover';
+import { Needs, Proof, Prover, Question } from '../proof/prover';
 import { inArrivalOrder } from '../simulation/arrival';
 import { diagnose } from '../simulation/diagnosis';
 import { PodSet } from '../simulation/pod-set';
@@ -50,7 +50,7 @@ function failedStart(set: PodSet, group: Gang, simulation: Simulation, proving?:
   const blocked = short.includes(set) ? set : short[0];
   const needsAll = sum(members, ({ wanted }) => wanted) === group.minCount;
   const shortage = needsAll
-    ? visitWith(blocked, visitors, simulation, proving).shortage!
+    ? visitWith(blocked, visitors, simulation, proving).shortage
     : shortOfQuorum(
         blocked,
         group.minCount - sum(members, (each) => (each === blocked ? 0 : each.wanted)),
@@ -58,7 +58,9 @@ function failedStart(set: PodSet, group: Gang, simulation: Simulation, proving?:
         simulation,
         proving,
       );
-  const reason = describeShortfall(group, fitting);
+  // In a large cluster each try samples other nodes, so the second may have found room.
+  if (!shortage) return undefined;
+  const reason = describeQuorum(group, fitting);
   return {
     nodes: [],
     shortage: blocked === set ? withoutStart(shortage, reason) : heldShortage(set.wanted, reason, shortage.certainty),
@@ -72,8 +74,9 @@ function shortOfQuorum(
   visitors: readonly PodSet[],
   simulation: Simulation,
   proving?: Proving,
-): Shortage {
-  const shortage = run(set, visitors, simulation).shortage!;
+): Shortage | undefined {
+  const { shortage } = run(set, visitors, simulation);
+  if (!shortage) return undefined;
   const standsAlone = count > 0 && simulation.cluster.awaitedBy(set.template).length === 0;
   const proof = standsAlone
     ? proving?.prover.prove({ workload: set.workload, count, others: proving.others })
@@ -91,19 +94,37 @@ function visitWith(set: PodSet, gang: readonly PodSet[] | undefined, simulation:
   });
   if (!gang && shortage.placed > 0) return judged('queued');
   if (gang && landsInAnotherOrder(gang, simulation)) return judged('order');
+  if (!proving) return visited;
+  const { prover, others } = proving;
   const proof =
-    proving &&
-    (gang
-      ? proveOfGang(set, gang, simulation, proving)
-      : proving.prover.prove({ workload: set.workload, count: 1, others: proving.others }));
+    (gang ? proveOfGang(set, gang, simulation, proving) : prover.prove({ workload: set.workload, count: 1, others })) ??
+    proveBesideLesser(set, gang, simulation, prover);
   if (proof) return judged('proved', proof);
-  return proving && shortage.certainty === 'undecided' && fitsIfPacked(set, gang, proving) ? judged('order') : visited;
+  return shortage.certainty === 'undecided' && fitsIfPacked(set, gang, proving) ? judged('order') : visited;
+}
+
+/** Whether one of its pods, or its whole gang, can land beside these. Its own count is among the `others` too. */
+function questionOf(set: PodSet, gang: readonly PodSet[] | undefined, beside: Needs): Question {
+  const others = new Map(beside);
+  for (const { workload, wanted } of gang ?? [set]) others.set(workload, gang ? wanted : 1);
+  return { workload: set.workload, count: others.get(set.workload)!, others };
+}
+
+/** It can take the room of the pods that it outranks, but not their quota or their devices. */
+function proveBesideLesser(
+  set: PodSet,
+  gang: readonly PodSet[] | undefined,
+  { movable }: Simulation,
+  prover: Prover,
+): Proof | undefined {
+  if (set.template.charges.length === 0 && !set.template.devices) return undefined;
+  const placed = new Map(movable.map(({ workload, runningCount }) => [workload, runningCount]));
+  return prover.countUnpreemptable(questionOf(set, gang, placed));
 }
 
 /** Pods that find no room where the others happen to be may find some if the others are placed around them. */
 function fitsIfPacked(set: PodSet, gang: readonly PodSet[] | undefined, { prover, others }: Proving): boolean {
-  const needs = new Map(others);
-  for (const { workload, wanted } of gang ?? [set]) needs.set(workload, gang ? wanted : 1);
+  const needs = questionOf(set, gang, others).others;
   return (prover.pack(needs) ?? prover.find(needs)) !== undefined;
 }
 
@@ -157,10 +178,5 @@ function proveOfGang(
       .some(({ members }) =>
         members.some(({ owner }) => owner !== workload.id && gang.some((other) => other.workload.id === owner)),
       );
-  if (gang.some(waitsForAnother)) return undefined;
-  return prover.prove({
-    workload: set.workload,
-    count: set.wanted,
-    others: new Map([...others, ...gang.map(({ workload, wanted }) => [workload, wanted] as const)]),
-  });
+  return gang.some(waitsForAnother) ? undefined : prover.prove(questionOf(set, gang, others));
 }

@@ -15,17 +15,21 @@ export interface Shortfall {
   readonly text: string;
 }
 
-/** Shows by counting that the asks need more of something that the focus needs than all their nodes have. */
-export function countRoom(focus: Ask, asks: readonly Ask[], simulation: Simulation): Shortfall | undefined {
+/** Shows by counting that the asks need more of one of these resources than all their nodes have. */
+export function countRoom(
+  demands: readonly Demand[],
+  asks: readonly Ask[],
+  simulation: Simulation,
+): Shortfall | undefined {
   const vacancies = vacanciesOfAll(asks, simulation);
-  for (const demand of focus.template.demands) {
+  for (const demand of demands) {
     const shortfall = resourceShortfall(demand, asks, vacancies, simulation);
     if (shortfall) return shortfall;
   }
   return undefined;
 }
 
-/** @param piece The resource, and the amount of it that counts as one. */
+/** `needed` and `supply` are counted in pieces of the demand's amount. */
 export function describeShortfall(
   { name, resource, amount }: Demand,
   needed: number,
@@ -85,7 +89,7 @@ function resourceShortfall(
   simulation: Simulation,
 ): Shortfall | undefined {
   const amountOf = ({ template }: Ask) => amountIn(template.demands, resource);
-  // Counting in pieces of the focus's size sees what the plain sum does not: that leftovers on different nodes do not
+  // Counting in pieces of one pod's size sees what the plain sum does not: that leftovers on different nodes do not
   // add up.
   for (const piece of new Set([1, amount])) {
     const piecesOf = (ask: Ask) => Math.floor(amountOf(ask) / piece);

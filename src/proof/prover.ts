@@ -20,7 +20,9 @@ import {
   WITNESS_SHARE,
 } from '../limits';
 import { exclusionsOf } from '../scheduler/exclusions';
+import { PodTemplate } from '../scheduler/pod-info';
 import { PodSelection } from '../scheduler/pod-selections';
+import { Demand } from '../scheduler/resource-vector';
 import { inArrivalOrder } from '../simulation/arrival';
 import { Simulation } from '../simulation/simulation';
 
@@ -119,16 +121,30 @@ export class Prover {
   }
 
   /** Counts each resource on the workload's own nodes, and then on all that its rivals link them to. */
-  public countRoom(question: Question): Proof | undefined {
+  public countRoom(
+    question: Question,
+    demandsOf = ({ demands }: PodTemplate): readonly Demand[] => demands,
+  ): Proof | undefined {
     const { simulation } = this;
     const focus = this.focusOf(question);
     const last = focus.at(-1);
-    if (!last) return undefined;
+    const demands = last ? demandsOf(last.template) : [];
+    if (!last || demands.length === 0) return undefined;
     const others = this.othersOf(question);
     const shortfall =
-      countRoom(last, [...focus, ...this.territories.confinedWith(last, others)], simulation) ??
-      countRoom(last, [...focus, ...this.territories.connectedWith(last, others)], simulation);
+      countRoom(demands, [...focus, ...this.territories.confinedWith(last, others)], simulation) ??
+      countRoom(demands, [...focus, ...this.territories.connectedWith(last, others)], simulation);
     return shortfall && proofFrom(shortfall, question.workload);
+  }
+
+  /** Counts quota and devices. No pod is preempted for these, so the others may be of any priority. */
+  public countUnpreemptable(question: Question): Proof | undefined {
+    const focus = this.focusOf(question);
+    const last = focus.at(-1);
+    const ofQuota = last && countQuota(last, [...focus, ...this.othersOf(question)], this.simulation);
+    return ofQuota
+      ? proofFrom(ofQuota, question.workload)
+      : this.countRoom(question, ({ devices }) => devices?.counted ?? []);
   }
 
   /** By a linear relaxation. The proof may be about any of these workloads. */

@@ -125,7 +125,9 @@ export class Search {
   private tryNextPod(ask: Ask, depth: number): boolean {
     const { cluster } = this.simulation;
     const pod = ask.pod(ask.count - this.leftOf(ask));
-    if (cluster.quotas.exceeded(pod.template.charges) && !mayPreempt(pod, cluster)) return false;
+    // Victims would give their quota back. A proof has to allow for that, and a witness may not count on it.
+    const mayGetQuota = this.purpose === 'refute' && mayPreempt(pod, cluster);
+    if (!mayGetQuota && cluster.quotas.exceeded(pod.template.charges)) return false;
     for (const move of this.movesFor(pod, this.required.includes(ask) ? this.leftOf(ask) : 1)) {
       if (cluster.journal.attempt(() => this.placeAndGoOn(ask, move(), depth))) return true;
       if (this.hasGivenUp) return false;

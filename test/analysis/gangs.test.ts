@@ -95,3 +95,29 @@ test('a topology constraint is said not to be modelled', () => {
   const featureGates = { ...ON.featureGates, TopologyAwareWorkloadScheduling: true };
   expect(outcome([three, constrained, workers(3)], { featureGates }).verdicts).toEqual(['info unverified workers']);
 });
+
+test.each(['early', 'young'])('the gang %s starts in the room that a more important one cannot use', (name) => {
+  const urgent = object('scheduling.k8s.io/v1', 'PriorityClass', 'urgent', { value: 100 });
+  const priorityClassName = 'urgent';
+  const report = check(
+    [
+      three,
+      urgent,
+      group(4, { priorityClassName }),
+      recreated('workers', { replicas: 4, ...member, priorityClassName }),
+      { ...group(2), metadata: { name } },
+      recreated(name, { replicas: 2, cpu: '3', schedulingGroup: { podGroupName: name } }),
+    ],
+    ON,
+  );
+  expect(verdicts(report)).toEqual(['error unschedulable workers']);
+});
+
+test('of gangs that compete, as many start as fit', () => {
+  const gangs = ['a', 'b', 'c', 'd', 'e', 'f'].flatMap((name, at) => [
+    { ...group(2), metadata: { name } },
+    recreated(`${name}-leader`, { cpu: '3', schedulingGroup: { podGroupName: name } }),
+    recreated(`${name}-worker`, { cpu: `${3100 + at}m`, schedulingGroup: { podGroupName: name } }),
+  ]);
+  expect(outcome([nodes(8), ...gangs]).placed.filter(Boolean)).toHaveLength(8);
+});
