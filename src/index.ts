@@ -3,7 +3,8 @@ export { CheckedWorkload, IPlacementRule, RuleViolation } from './api/custom-rul
 export { DiffOptions, PlacementDiff, PoolChange, SeverityChange, WorkloadDifference, WorkloadChange } from './api/diff';
 export { Candidate, FilterResult, ToleratedTaint } from './api/explanation';
 export { FieldChange, Finding, Fix, PoolNote, Severity } from './api/finding';
-export { CheckOptions, NodeChange, NodeCondition, Origin, PodSetPaths, Scenario, WorkloadKind } from './api/options';
+export { CheckOptions, NodeChange, NodeCondition, PodSetPaths, Scenario, WorkloadKind } from './api/options';
+export { Origin } from './api/origin';
 export {
   AutoscaleReport,
   GoalReport,

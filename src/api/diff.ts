@@ -1,5 +1,6 @@
 import { Finding, Severity } from './finding';
-import { CheckOptions, Origin } from './options';
+import { CheckOptions } from './options';
+import { Origin } from './origin';
 import { PoolReport, WorkloadReport } from './report';
 
 /** Options for `PlacementCheck.diff`. They hold for both sides, but `origins` are those of the objects after it. */

@@ -1,27 +1,7 @@
 import { Baseline } from './baseline';
 import { IPlacementRule } from './custom-rule';
 import { Severity } from './finding';
-
-/** Where an object came from. */
-export interface Origin {
-  /**
-   * The path of the construct that made it.
-   * @default - it did not come from a construct
-   */
-  readonly constructPath?: string;
-
-  /**
-   * The file that holds it.
-   * @default - it did not come from a file
-   */
-  readonly file?: string;
-
-  /**
-   * Its line in that file, from 1.
-   * @default - unknown
-   */
-  readonly line?: number;
-}
+import { Origin } from './origin';
 
 /** Where a custom resource keeps its pods. */
 export interface WorkloadKind {
@@ -290,7 +270,7 @@ export interface CheckOptions {
 
   /**
    * Custom resources to check as workloads.
-   * @default - Argo Rollouts, and objects annotated with the path of their template
+   * @default - the known kinds, those of a cluster file, and objects annotated with the paths of their pods
    */
   readonly workloadKinds?: WorkloadKind[];
 

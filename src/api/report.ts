@@ -1,7 +1,7 @@
 import { BaselineReport } from './baseline';
 import { Candidate } from './explanation';
 import { Finding } from './finding';
-import { Origin } from './options';
+import { Origin } from './origin';
 import { ScenarioReport } from './scenario-report';
 
 /** Whether a workload's next update finishes. */
@@ -67,7 +67,7 @@ export interface AutoscaleReport {
 
 /** The verdict on one workload. */
 export interface WorkloadReport {
-  /** `Kind/namespace/name`. */
+  /** `Kind/namespace/name`, with `/part` added where one object has several groups of pods. */
   readonly id: string;
 
   /** The pods that it wants. */

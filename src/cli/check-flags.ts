@@ -33,6 +33,11 @@ export const CHECK_FLAGS: FlagSpecs = {
   },
 };
 
+/** The same for a command that reports no findings, and so has no use for severities. */
+export const MODEL_FLAGS: FlagSpecs = Object.fromEntries(
+  Object.entries(CHECK_FLAGS).filter(([name]) => name !== 'severity'),
+);
+
 export function checkOptionsFrom(flags: Flags): CheckOptions {
   return {
     partial: !flags.has('no-partial'),

@@ -15,6 +15,11 @@ export interface FlagSpec {
 /** By name, without the dashes. */
 export type FlagSpecs = Readonly<Record<string, FlagSpec>>;
 
+/** The `--format` of a command whose default is text. */
+export function formatFlag(choices: readonly string[]): FlagSpec {
+  return { choices, short: 'o', help: 'What to write to standard output. Default: text' };
+}
+
 /** The flags that were given. */
 export class Flags {
   public constructor(private readonly given: ReadonlyMap<string, string[]>) {}

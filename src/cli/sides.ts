@@ -55,7 +55,7 @@ function filesOf({ origins }: FileObjects): string[] {
   return [...new Set(origins.map(({ file }) => file))];
 }
 
-/** A pipe has none. */
+/** A pipe has no real path, and keeps its name. */
 function realPathOf(file: string): string {
   return statSync(file, { throwIfNoEntry: false })?.isFile() ? realpathSync.native(file) : file;
 }

@@ -1,5 +1,5 @@
 import { blame, Place } from './props';
-import { Origin } from '../api/options';
+import { Origin } from '../api/origin';
 import { toClusterFile } from '../input/cluster';
 import { ClusterDescription } from '../input/cluster/description';
 import { wholeClusterIn } from '../input/cluster-in-files';

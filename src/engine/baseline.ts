@@ -39,15 +39,19 @@ export function replaceBaseline(path: string, report: PlacementReport): Baseline
   return baseline;
 }
 
-interface Sifted {
+interface BaselineEffect {
   readonly held: ReadonlySet<Judged>;
   readonly stale: BaselineEntry[];
   /** Why it does not hold a finding that it has an entry for. */
   readonly hints: ReadonlyMap<Judged, string>;
 }
 
-/** Sorts a check's findings by what a baseline makes of them. */
-export function sift(judged: readonly Judged[], baseline: Baseline | undefined, fingerprints: Fingerprints): Sifted {
+/** Which of a check's findings a baseline holds, and which of its entries match none. */
+export function applyBaseline(
+  judged: readonly Judged[],
+  baseline: Baseline | undefined,
+  fingerprints: Fingerprints,
+): BaselineEffect {
   const entries = new KnownFindings(baseline?.findings ?? [], fingerprints);
   const held = new Set<Judged>();
   const hints = new Map<Judged, string>();

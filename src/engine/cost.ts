@@ -47,6 +47,7 @@ export class Pricing {
     };
   }
 
+  /** The declared machine that a node is. A Node of the input has none if it could be any of several, at different prices. */
   private machineOf(node: NodeInfo, machines: readonly MachineDescription[]): MachineDescription | undefined {
     const made = node.group.recipe?.machines.findIndex(({ allocatable }) => allocatable === node.allocatable) ?? -1;
     if (made >= 0) return machines[made];

@@ -66,15 +66,28 @@ function violationsOf(rule: IPlacementRule, workload: CheckedWorkload): RuleViol
   }
   if (!Array.isArray(found) || !found.every(isViolation)) {
     throw failure(
-      `check has to return a list of { message, severity?, field? }, with a severity of ${Object.values(Severity).join(', ')}. It returned ${JSON.stringify(found)}`,
+      `check has to return a list of { message, severity?, field? }, with a severity of ${Object.values(Severity).join(', ')}. It returned ${describeValue(found)}`,
     );
   }
   return found;
+}
+
+function describeValue(value: unknown): string {
+  if (typeof (value as PromiseLike<unknown> | undefined)?.then === 'function') {
+    return 'a promise, and a rule cannot be async';
+  }
+  try {
+    return JSON.stringify(value);
+  } catch {
+    return 'a value that is not plain data';
+  }
 }
 
 function isViolation(value: unknown): value is RuleViolation {
   const [message, severity = Severity.ERROR, field = ''] = ['message', 'severity', 'field'].map((key) =>
     valueAt(value, [key]),
   );
-  return typeof message === 'string' && typeof field === 'string' && isSeverity(String(severity));
+  return (
+    typeof message === 'string' && typeof field === 'string' && typeof severity === 'string' && isSeverity(severity)
+  );
 }

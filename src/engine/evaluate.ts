@@ -22,19 +22,7 @@ export function evaluate(
   pacing: Pacing = {},
 ): Evaluation {
   if (!Array.isArray(objects)) throw new InputError('The objects to check have to be an array of Kubernetes objects');
-  if (options.baseline) checkBaseline(options.baseline, 'options.baseline');
-  checkCustomRules(options.rules);
-  const customIds = options.rules?.map(({ id }) => id) ?? [];
-  for (const [rule, severity] of Object.entries(options.severities ?? {})) {
-    if (!isRuleId(rule) && !customIds.includes(rule)) {
-      throw new InputError(`Cannot set a severity: ${unknownRule(rule, customIds)}`);
-    }
-    if (!isSeverity(severity)) {
-      throw new InputError(
-        `The severity of ${rule} is ${JSON.stringify(severity)}. Give one of ${Object.values(Severity).join(', ')}`,
-      );
-    }
-  }
+  checkRuleOptions(options);
   pacing.onProgress?.('reading objects');
   const model = readModel(objects, options);
   const analysis = analyse(model, options.scenario, pacing);
@@ -45,4 +33,21 @@ export function evaluate(
     );
   const judged = judge(analysis, options, customRules(objects, analysis, options));
   return { analysis, judged: allowForEstimates(analysis, judged, options, judgeWithoutEstimates) };
+}
+
+/** Throws an `InputError` for a mistake in the options that bear on findings. */
+function checkRuleOptions({ baseline, rules, severities }: CheckOptions): void {
+  if (baseline) checkBaseline(baseline, 'options.baseline');
+  checkCustomRules(rules);
+  const customIds = rules?.map(({ id }) => id) ?? [];
+  for (const [rule, severity] of Object.entries(severities ?? {})) {
+    if (!isRuleId(rule) && !customIds.includes(rule)) {
+      throw new InputError(`Cannot set a severity: ${unknownRule(rule, customIds)}`);
+    }
+    if (!isSeverity(severity)) {
+      throw new InputError(
+        `The severity of ${rule} is ${JSON.stringify(severity)}. Give one of ${Object.values(Severity).join(', ')}`,
+      );
+    }
+  }
 }

@@ -1,6 +1,6 @@
 import { Edit } from '../advice/changes';
 import { Step } from '../advice/step';
-import { Origin } from '../api/options';
+import { Origin } from '../api/origin';
 import { formatField, valueAt } from '../kube/objects';
 import { formatRequirement } from '../kube/selectors';
 import { tolerationFor } from '../kube/taints';

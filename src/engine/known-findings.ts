@@ -42,12 +42,12 @@ export class KnownFindings<T extends Known> {
     const short = [workload!, ...fellows];
     const involved = [...new Set([...short, ...(shared?.workloads ?? [])])];
     if (involved.length > 1 || isCrowdedOut) return this.recogniseShortage(finding, short, involved);
-    // It is less of the same fault if some pods have come to land.
+    // Going from no replica to some is the same fault in a milder form, and not a new one.
     const earlier = rule === 'replicas-pending' ? [{ ...finding, rule: 'unschedulable' as const }] : [];
     return { known: this.gravestUnder([finding, ...earlier].map((each) => this.fingerprints.of(each))) };
   }
 
-  /** Those that nothing given to `recognise` has had to do with. */
+  /** The known findings that no call of `recognise` has matched so far. */
   public unmatched(): T[] {
     return this.known.filter((each) => !this.matched.has(each));
   }
@@ -68,7 +68,7 @@ export class KnownFindings<T extends Known> {
     const earlier = parts.flatMap(({ known }) => known ?? []);
     const known = bySeverity(earlier).at(-1);
     const namesRivals = earlier.some(({ workloads }) => workloads);
-    // A workload that was too large for the pool by itself had no need of rivals, and now shares the shortage with them.
+    // The earlier finding named no other workloads because this one alone overfilled the pool. They are not new to it.
     if (!namesRivals && finding.proved && earlier.some(({ rule }) => rule === 'replicas-pending')) return { known };
     const newcomers = parts.filter((part) => !part.known && (namesRivals || short.includes(part.workload)));
     if (!known || newcomers.length === 0) return { known };

@@ -58,10 +58,8 @@ export class PlacementCheck {
   public static size(objects: any[], options?: CheckOptions): SizeReport {
     // eslint-disable-next-line @typescript-eslint/no-require-imports -- a synth that only checks never loads it
     const { runSize }: typeof import('./size') = require('./size');
-    const items = Array.isArray(objects)
-      ? objects.flatMap((each) => listItems(each).map(({ object }) => object))
-      : objects;
-    return runSize(items, options);
+    const items = itemsOf(objects, options);
+    return runSize(items.objects, items.options);
   }
 
   private constructor() {}

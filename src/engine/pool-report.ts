@@ -6,6 +6,7 @@ import { groupBy, sortedBy, sum, tally, unlessEmpty } from '../kube/collections'
 import { HOSTNAME_LABEL, own } from '../kube/labels';
 import { formatTaint } from '../kube/taints';
 import { Labels } from '../kube/types';
+import { NodeGroup } from '../scheduler/node-group';
 import { NodeInfo } from '../scheduler/node-info';
 import { Simulation } from '../simulation/simulation';
 
@@ -16,7 +17,7 @@ export function reportPools(simulation: Simulation): PoolReport[] {
     const { name, recipe, nodes, peak } = group;
     const members = [...nodes];
     const [cost, peakCost] = [members, peak].map((some) => pricing.costOf(group, some));
-    const maxNodes = recipe ? recipe.maxNodes : members.length;
+
     const taints = (recipe ?? members[0]).taints.map(formatTaint);
     return {
       name,
@@ -40,9 +41,15 @@ export function reportPools(simulation: Simulation): PoolReport[] {
           inZone.flatMap((node) => model.systemPods.on(node, name)),
         ),
       ),
-      maxNodes: maxNodes === Infinity ? undefined : maxNodes,
+      maxNodes: maxNodesOf(group),
     };
   });
+}
+
+/** Undefined if no count bounds it. Nodes that no pool declares are all that their group will have. */
+export function maxNodesOf({ recipe, nodes }: NodeGroup): number | undefined {
+  const most = recipe ? recipe.maxNodes : nodes.size;
+  return most === Infinity ? undefined : most;
 }
 
 export function reportSystemPods({ cluster, model }: Simulation): SystemPodReport[] | undefined {

@@ -1,4 +1,4 @@
-import { sift } from './baseline';
+import { applyBaseline } from './baseline';
 import { involvedIn } from './estimates';
 import { evaluate } from './evaluate';
 import { findingWriter, withHint } from './findings';
@@ -30,7 +30,7 @@ export function runCheck(
   const checked = check(objects, options, { onProgress, look });
   const { analysis, judged } = checked;
   const fingerprints = new Fingerprints(judged, objects, options);
-  const { held, stale, hints } = sift(judged, options.baseline, fingerprints);
+  const { held, stale, hints } = applyBaseline(judged, options.baseline, fingerprints);
   const open = judged.filter((each) => each.acknowledgement === undefined && !held.has(each));
   if (open.some(isError)) onProgress?.('trying fixes');
   const write = findingWriter(checked, fingerprints, open.length > 0 ? advise(checked, open) : undefined, phrase);

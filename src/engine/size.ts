@@ -1,34 +1,24 @@
 import { Pricing } from './cost';
+import { maxNodesOf } from './pool-report';
+import { notesOf, problemsOf } from './size-caveats';
 import { Progress } from '../analysis/analysis';
-import { placeAll, Placement } from '../analysis/placement';
-import { Figure, Occasion, podsAtRest, sizePools, Sizing } from '../analysis/sizing';
-import { isSystemPod } from '../analysis/sizing/empty-cluster';
+import { placeAll } from '../analysis/placement';
+import { Figure, sizePools, Sizing } from '../analysis/sizing';
 import { Headroom, headroomsIn } from '../analysis/sizing/headroom';
 import { CheckOptions } from '../api/options';
 import { PoolSize, SizedNode, SizeReport, WorkloadSize } from '../api/size-report';
-import { Model, readModel } from '../input/model';
-import { isDaemon, Workload } from '../input/workload';
+import { readModel } from '../input/model';
+import { isDaemon } from '../input/workload';
 import { sortedBy, sum, tally } from '../kube/collections';
 import { InputError } from '../kube/errors';
 import { INSTANCE_TYPE_LABEL, own } from '../kube/labels';
 import { describeAmount } from '../kube/quantity';
-import { counted, listed } from '../kube/wording';
 import { Prover } from '../proof/prover';
 import { NodeGroup } from '../scheduler/node-group';
 import { NodeInfo } from '../scheduler/node-info';
 import { CPU, MEMORY } from '../scheduler/resource-vector';
-import { causeOf } from '../simulation/diagnosis';
 import { PodSet } from '../simulation/pod-set';
 import { Simulation } from '../simulation/simulation';
-
-const LEFT_OUT: Record<Occasion, (workloads: string) => string> = {
-  throughUpdate: (workloads) =>
-    `More nodes do not let the update or the run of ${workloads} go through, so the sizes through an update leave that out.`,
-  atMaximum: (workloads) =>
-    `More nodes do not let ${workloads} scale all the way, so the sizes at maximum hold only the pods that can land.`,
-  throughZoneLoss: (workloads) =>
-    `Some pods of ${workloads} cannot leave their zone, so the sizes through the loss of a zone keep no room for those.`,
-};
 
 export function runSize(objects: readonly unknown[], options: CheckOptions = {}, onProgress?: Progress): SizeReport {
   if (!Array.isArray(objects)) throw new InputError('The objects to size have to be an array of Kubernetes objects');
@@ -67,12 +57,12 @@ function reportPool(today: NodeGroup, { simulation, pools }: Sizing, pricing: Pr
     sum(nodes, ({ requested }) => own(requested, resource) ?? 0) /
     sum(nodes, ({ allocatable }) => own(allocatable, resource) ?? 0);
   const resources = new Set(nodes.flatMap(({ allocatable }) => Object.keys(allocatable)));
-  const maxNodes = today.recipe ? today.recipe.maxNodes : today.nodes.size;
+
   const cost = pricing.costOf(group, [...group.nodes]);
   return {
     name: group.name,
     nodesToday: today.nodes.size,
-    maxNodes: maxNodes === Infinity ? undefined : maxNodes,
+    maxNodes: maxNodesOf(today),
     nodesAtRest: atRest.nodes,
     nodesThroughUpdate: throughUpdate.nodes,
     nodesAtMaximum: atMaximum.nodes,
@@ -124,59 +114,4 @@ function reportWorkloads({ sets }: Simulation, headrooms: ReadonlyMap<PodSet, He
       atMost: (isUntried && replicas !== Infinity) || undefined,
     };
   });
-}
-
-/** What is in the input and not on the nodes at rest. */
-function problemsOf({ remarks, workloads, inventory }: Model, { simulation }: Sizing, today: Placement): string[] {
-  const idOf = (index: number | undefined) => {
-    const entry = inventory.entries.find((each) => each.index === index);
-    return workloads.find((each) => index !== undefined && each.index === index)?.id ?? entry?.name;
-  };
-  const refusals = [...remarks.invalid, ...remarks.refused].map(({ index, message }) =>
-    [idOf(index), message].filter(Boolean).join(': '),
-  );
-  const causeFor = (workload: Workload, placed: number) => {
-    const diagnosis = today.shortages.get(workload)?.diagnosis;
-    return diagnosis && (placed === 0 || diagnosis.quota) ? ` Today: ${causeOf(diagnosis)}` : '';
-  };
-  const shortages = simulation.tenants
-    .filter((set) => !isSystemPod(set.workload))
-    .map((set) => ({
-      workload: set.workload,
-      wanted: podsAtRest(set),
-      placed: sum(new Set(set.pods.map(({ template }) => template)), ({ bound }) => bound),
-    }))
-    .filter(({ wanted, placed }) => placed < wanted)
-    .map(
-      ({ workload, wanted, placed }) =>
-        `${workload.id}: no number of nodes was found that takes ${placed === 0 ? 'any' : `more than ${placed}`} of its ${counted(wanted, 'pod')}.${causeFor(workload, placed)}`,
-    );
-  const { nodesByName } = simulation.cluster;
-  const gaps = [...simulation.daemons.keys()].flatMap((set) => {
-    const pools = set.pods
-      .filter(
-        (pod) => !pod.node && nodesByName.get(pod.target!.name) === pod.target && !simulation.scheduler.schedule(pod),
-      )
-      .map(({ target }) => target!.group.name);
-    return pools.length > 0 ? [`${set.workload.id}: its pod does not land on the nodes of ${listed(pools)}.`] : [];
-  });
-  return [...refusals, ...shortages, ...gaps];
-}
-
-function notesOf({ workloads, remarks }: Model, { leftOut, pools }: Sizing, hasZones: boolean): string[] {
-  const idsOf = (some: readonly { id: string }[]) => listed(some.map(({ id }) => id).sort());
-  const unmodelled = workloads.filter(({ status, running }) => status === 'unmodelled' && running.length === 0);
-  const downsized = [...pools].filter(([, { isDownsized }]) => isDownsized).map(([{ name }]) => name);
-  const occasions = (Object.keys(LEFT_OUT) as Occasion[]).filter((each) => hasZones || each !== 'throughZoneLoss');
-  return [
-    ...occasions.map((occasion) => {
-      const some = leftOut[occasion].map(({ workload }) => workload).filter((workload) => !isSystemPod(workload));
-      return some.length > 0 && LEFT_OUT[occasion](idsOf(some));
-    }),
-    unmodelled.length > 0 && `No size holds ${idsOf(unmodelled)}, whose placement is not modelled.`,
-    downsized.length > 0 &&
-      `In ${listed(downsized)}, the machines are the smallest that do at rest. The other sizes may take larger ones.`,
-    remarks.unverified.length > 0 &&
-      `The sizes rest on ${counted(remarks.unverified.length, 'assumption')}, which a check lists as unverified.`,
-  ].filter((note) => typeof note === 'string');
 }

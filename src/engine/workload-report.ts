@@ -7,8 +7,6 @@ import { isBoundPod } from '../input/workload';
 import { Diagnosis } from '../simulation/diagnosis';
 import { Simulation } from '../simulation/simulation';
 
-const ESTIMATE_ALLOWANCE = "placed only if the platform's own pods take less than is estimated";
-
 /** @param excused The ids of the workloads whose shortage rests on an estimate. */
 export function reportWorkloads(
   analysis: Analysis,
@@ -24,12 +22,7 @@ export function reportWorkloads(
       id: workload.id,
       replicas: wanted,
       placed: nodes.length,
-      allowance:
-        nodes.length < wanted
-          ? excused?.has(workload.id)
-            ? ESTIMATE_ALLOWANCE
-            : allowanceFor(outcome, aftermath)
-          : undefined,
+      allowance: nodes.length < wanted ? allowanceFor(outcome, aftermath, excused) : undefined,
       rejected: workload.status === 'rejected',
       nodes: [...nodes],
       eligiblePools: set ? [...(outcome.eligiblePools ?? analysis.eligibility.poolsOf(set))] : [],
@@ -50,7 +43,13 @@ export function diagnosisOf(outcome: Outcome, aftermath: Aftermath | undefined):
   return aftermath?.stranding?.diagnosis ?? (isShort ? outcome.shortage?.diagnosis : undefined);
 }
 
-function allowanceFor({ workload, shortage }: Outcome, aftermath: Aftermath | undefined): string | undefined {
+/** Why the pods that it lacks are no error, if they are not. */
+function allowanceFor(
+  { workload, shortage }: Outcome,
+  aftermath: Aftermath | undefined,
+  excused: ReadonlySet<string> | undefined,
+): string | undefined {
+  if (excused?.has(workload.id)) return "placed only if the platform's own pods take less than is estimated";
   if (workload.status === 'unmodelled') return 'placed in a way that is not modelled';
   if (shortage?.certainty === 'queued') return 'waiting in a queue';
   if (shortage?.certainty === 'order') return 'placed only if the others arrive in another order';

@@ -1,5 +1,6 @@
 import type { PlacementValidationProps } from './plugin';
 import { CheckMode } from '../constructs/cluster-props';
+import { isStruct } from '../kube/api-server/values';
 import { InputError } from '../kube/errors';
 import { own } from '../kube/labels';
 import { nearest } from '../kube/nearest';
@@ -7,7 +8,7 @@ import { valueAt } from '../kube/objects';
 import { printable } from '../kube/printable';
 
 const isText = (value: unknown): boolean => typeof value === 'string';
-const isMapping = (value: unknown): boolean => typeof value === 'object' && value !== null && !Array.isArray(value);
+
 const isListOf =
   (isItem: (item: unknown) => boolean) =>
   (value: unknown): boolean =>
@@ -23,11 +24,11 @@ const PROPERTIES: Record<keyof PlacementValidationProps, { expected: string; acc
   },
   partial: { expected: 'true or false', accepts: (value) => typeof value === 'boolean' },
   kubernetesVersion: { expected: 'in quotes, since YAML reads 1.30 as 1.3', accepts: isText },
-  featureGates: { expected: 'a mapping of names to true or false', accepts: isMapping },
+  featureGates: { expected: 'a mapping of names to true or false', accepts: isStruct },
   admissionPlugins: { expected: 'a list of names', accepts: isListOf(isText) },
   defaultNamespace: { expected: 'a name', accepts: isText },
   baseline: { expected: 'a path', accepts: isText },
-  severities: { expected: 'a mapping of rule ids to severities', accepts: isMapping },
+  severities: { expected: 'a mapping of rule ids to severities', accepts: isStruct },
   workloadKinds: {
     expected: 'a list of mappings with kind and templatePath, or kind and podSets',
     accepts: isListOf(isWorkloadKind),

@@ -4,6 +4,7 @@ import { WorkloadKind } from '../api/options';
 import { CheckMode } from '../constructs/cluster-props';
 import { readBaseline } from '../input/baseline-file';
 import { FileObjects, readObjects } from '../input/files';
+import { tally } from '../kube/collections';
 import { InputError } from '../kube/errors';
 import { own } from '../kube/labels';
 import { valueAt } from '../kube/objects';
@@ -165,7 +166,7 @@ function namesOfOneObject({ objects, origins }: FileObjects, manifests: readonly
     synthesized.has(origins[index].file) ? String(valueAt(object, ['metadata', 'name'])) : undefined,
   );
   const uses = new Map<string | undefined, number>();
-  for (const name of names) uses.set(name, (uses.get(name) ?? 0) + 1);
+  for (const name of names) tally(uses, name, 1);
   return names.map((name) => (uses.get(name) === 1 ? name : undefined));
 }
 

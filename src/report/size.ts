@@ -1,28 +1,25 @@
 import { describePrices, dollars, Rows } from './facts';
-import { paint, table, TextOptions } from './terminal';
+import { paint, TextOptions } from './terminal';
+import { formatRows } from './whole-text';
 import { PoolSize, SizeReport, WorkloadSize } from '../api/size-report';
 import { sortedBy, sum } from '../kube/collections';
 import { own } from '../kube/labels';
 import { printable } from '../kube/printable';
-import { counted } from '../kube/wording';
+import { counted, listed } from '../kube/wording';
 
 const MAX_WORKLOAD_ROWS = 40;
 
 /** A sizing for a terminal. The pools come last, where they are still on the screen. */
 export function formatSize(report: SizeReport, options: TextOptions = {}): string {
   const { pools, problems, notes } = report;
-  const section = (rows: Rows['rows']): string[] => {
-    const [heading, ...lines] = table(rows);
-    return lines.length > 0 ? [paint('bold', heading, options), ...lines] : [];
-  };
   const { header, rows } = headroomRows(report);
   const hidden = rows.length - MAX_WORKLOAD_ROWS;
   return [
     [
-      ...section([header.map((title) => title.toUpperCase()), ...rows.slice(0, MAX_WORKLOAD_ROWS)]),
+      formatRows({ header, rows: rows.slice(0, MAX_WORKLOAD_ROWS) }, options),
       ...(hidden > 0 ? [`and ${hidden} more with as much room or more; --format json has them all`] : []),
     ],
-    [...section(poolRows(pools)), describePrices(pools)],
+    [formatRows(poolRows(pools), options), describePrices(pools)],
     notes.map(printable),
     problems.map((problem) => paint('red', problem, options)),
     [paint(report.ok ? 'green' : 'red', sizeVerdict(report), options)],
@@ -38,7 +35,13 @@ export function sizeVerdict({ ok, pools, workloads, problems }: SizeReport): str
     'node',
   );
   if (!ok) return `The sizes are incomplete: ${counted(problems.length, 'problem')}. The rest fits on ${total}.`;
-  return workloads.length > 0 ? `Everything fits on ${total} at rest.` : 'No workloads were sized.';
+  if (workloads.length === 0) return 'No workloads were sized.';
+  const outgrown = pools.filter(({ nodesAtRest, maxNodes = Infinity }) => nodesAtRest > maxNodes);
+  const caveat =
+    outgrown.length > 0
+      ? ` That takes more nodes than ${listed(outgrown.map(({ name }) => name))} may have today.`
+      : '';
+  return `Everything fits on ${total} at rest.${caveat}`;
 }
 
 /** Those with the least room first. */
@@ -58,7 +61,7 @@ function headroomOf({ moreReplicas, atMost }: WorkloadSize): string {
   return moreReplicas === undefined ? 'no limit' : `${atMost ? 'at most ' : ''}${moreReplicas}`;
 }
 
-function poolRows(pools: readonly PoolSize[]): string[][] {
+function poolRows(pools: readonly PoolSize[]): Rows {
   const figure = (nodes?: number, bound?: number) =>
     nodes === undefined ? undefined : `${nodes}${bound === undefined ? '' : ` (at least ${bound})`}`;
   const columns: Record<string, (pool: PoolSize) => string | undefined> = {
@@ -74,7 +77,10 @@ function poolRows(pools: readonly PoolSize[]): string[][] {
     MACHINES: machinesOf,
   };
   const shown = Object.entries(columns).filter(([, cellOf]) => pools.some((pool) => cellOf(pool) !== undefined));
-  return [shown.map(([title]) => title), ...pools.map((pool) => shown.map(([, cellOf]) => cellOf(pool) ?? '-'))];
+  return {
+    header: shown.map(([title]) => title),
+    rows: pools.map((pool) => shown.map(([, cellOf]) => cellOf(pool) ?? '-')),
+  };
 }
 
 export function machinesOf({ machines }: PoolSize): string | undefined {

@@ -1,5 +1,6 @@
 import { Finding } from '../api/finding';
 import { GoalStatus, PlacementReport, WorkloadReport } from '../api/report';
+import { groupBy } from '../kube/collections';
 import { printable } from '../kube/printable';
 
 /** What cdk8s appends to the names that it makes up. */
@@ -10,14 +11,8 @@ const NAME_HASH = /-c8[0-9a-f]{6}$/;
  * hashes, nodes, counts, lines and the wording of messages.
  */
 export function formatSummary({ workloads, findings }: PlacementReport): string {
-  const rulesByWorkload = new Map<string | undefined, Set<string>>();
-  for (const finding of findings) {
-    rulesByWorkload.set(
-      finding.workload,
-      (rulesByWorkload.get(finding.workload) ?? new Set<string>()).add(describeRule(finding)),
-    );
-  }
-  const rulesOf = (id?: string): string[] => [...(rulesByWorkload.get(id) ?? [])].sort();
+  const byWorkload = groupBy(findings, ({ workload }) => workload);
+  const rulesOf = (id?: string): string[] => [...new Set(byWorkload.get(id)?.map(describeRule))].sort();
   const lines = workloads
     .map((workload) => `${stableName(workload)}: ${[...stateOf(workload), ...rulesOf(workload.id)].join('; ')}`)
     .sort();

@@ -14,6 +14,18 @@ export function paint(style: Style, text: string, { color }: TextOptions): strin
   return color ? `\x1b[${ANSI_CODES[style]}m${printable(text)}\x1b[0m` : printable(text);
 }
 
+/** Prose that a user wrote, as its lines. They have yet to be made `printable`. */
+export function linesOf(text: string): string[] {
+  return text.trim().split(/\r?\n/);
+}
+
+/** Prose after a label, safe for a terminal. Its further lines are indented, so that none can pass for the report's own. */
+export function labelled(label: string, text: string): string[] {
+  const [first, ...rest] = linesOf(text).map(printable);
+  const indent = ' '.repeat(Math.max(label.length, 2));
+  return [label + first, ...rest.map((line) => (indent + line).trimEnd())];
+}
+
 /** A cell wider than this overflows, so that one long name does not push every row off the screen. */
 const MAX_COLUMN_WIDTH = 64;
 

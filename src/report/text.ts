@@ -1,5 +1,5 @@
 import { Details, Fold, folded } from './fold';
-import { paint, Style, table, TextOptions } from './terminal';
+import { labelled, paint, Style, table, TextOptions } from './terminal';
 import { countSubjects, describeSubject, describeWorkload } from './words';
 import { Finding, Severity } from '../api/finding';
 import { PlacementReport } from '../api/report';
@@ -33,15 +33,15 @@ export function findingBody(
   options: TextOptions = {},
 ): string[] {
   return [
-    ...(message ? [printable(message)] : []),
+    ...(message ? labelled('', message) : []),
     ...table(
       pools.map(({ pool, size, reason }) => [`pool ${pool}`, size, reason]),
       '  ',
     ),
     ...(field && !message?.includes(field) ? [`field: ${printable(field)}`] : []),
-    ...hints.map((hint) => `hint: ${printable(hint)}`),
+    ...hints.flatMap((hint) => labelled('hint: ', hint)),
     ...(fix ? [`${paint('green', 'fix:', options)} ${printable(`${fix.description} (checked: ${fix.outcome})`)}`] : []),
-    ...(acknowledgement ? [`acknowledged: ${printable(acknowledgement)}`] : []),
+    ...(acknowledgement ? labelled('acknowledged: ', acknowledgement) : []),
   ];
 }
 

@@ -1,9 +1,7 @@
 import {
   costOf,
   describePrices,
-  describeScenario,
   describeTaints,
-  dipRows,
   goalRows,
   isAllPlaced,
   nameOf,
@@ -12,9 +10,9 @@ import {
   Rows,
   sizeOf,
   systemPodRows,
-  timelineRows,
   verdict,
 } from './facts';
+import { describeScenario, dipRows, timelineRows } from './scenario-facts';
 import { paint, table, TextOptions } from './terminal';
 import { formatFindings, formatSkipped, formatStale } from './text';
 import { PlacementReport, PoolReport, RolloutOutcome, WorkloadReport } from '../api/report';
@@ -57,7 +55,7 @@ function workloadRows(workloads: readonly WorkloadReport[]): Rows {
     Number(rejected || placed < replicas || rollout === RolloutOutcome.STALLS);
   const scales = workloads.some(({ autoscale }) => autoscale);
   return {
-    header: ['Workload', 'Placed', 'ROLLOUT', ...(scales ? ['At peak'] : []), 'May land on'],
+    header: ['Workload', 'Placed', 'Rollout', ...(scales ? ['At peak'] : []), 'May land on'],
     rows: [...workloads]
       .sort((left, right) => troubled(right) - troubled(left))
       .map((workload) => [

@@ -1,5 +1,5 @@
 import { Finding } from '../api/finding';
-import { Origin } from '../api/options';
+import { Origin } from '../api/origin';
 import { counted } from '../kube/wording';
 
 /** `Deployment default/web` for the id `Deployment/default/web`. */

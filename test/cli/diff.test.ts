@@ -107,9 +107,9 @@ describe('markdown', () => {
       'rules.js',
     );
     const shown = /<br>(.*)/.exec(markdown([FITS], [deployment('odd')], '--rules', rules))![1];
-    expect(shown.replace(/&#\d+;/g, '')).not.toMatch(/[<>|`*_[\]$&\\]|:\/\/|www\.|:\w+:|[@#]\w/);
+    expect(shown.replace(/&#\d+;|<br>/g, '')).not.toMatch(/[<>|`*_[\]$&\\]|:\/\/|www\.|:\w+:|[@#]\w/);
     const decoded = shown.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code)).replaceAll('\u200b', '');
-    expect(decoded).toBe(message.replace('\n', '\\u000a'));
+    expect(decoded).toBe(message.replace('\n', '<br>'));
   });
 
   test("stays within GitHub's limit, keeps every section, and counts what it leaves out", () => {
@@ -129,4 +129,16 @@ describe('markdown', () => {
     );
     expect(totals).toEqual([400, 400, 800, 1]);
   });
+});
+
+test('it says so if neither side has a workload', () => {
+  const compare = (...apps: string[]) => cli(['diff', '--before', nodes, '--after', nodes, ...apps]).stderr;
+  expect(compare()).toContain('Neither side holds a workload');
+  expect(compare(manifests(FITS))).not.toContain('Neither side');
+});
+
+test('the reason for a new acknowledgement keeps its lines', () => {
+  const annotations = { 'cdk8s-placement/acknowledge.unschedulable': 'Known.\nFixed in May.\n' };
+  const { stdout } = diff([TOO_BIG], [{ ...TOO_BIG, metadata: { ...TOO_BIG.metadata, annotations } }]);
+  expect(stdout).toMatch(/acknowledged: Known\.\n +Fixed in May\.\n\n/);
 });

@@ -87,6 +87,8 @@ test.each<[unknown, string]>([
   [[{ id: 'acme.odd', check: () => JSON.parse('{') }], 'The rule acme.odd failed on Deployment/shop/web: SyntaxError'],
   [returning(undefined), 'check has to return a list'],
   [returning(['text']), 'It returned ["text"]'],
+  [returning(Promise.resolve([])), 'It returned a promise, and a rule cannot be async'],
+  [returning([{ message: BigInt(1) }]), 'It returned a value that is not plain data'],
   [returning([{ message: 'text', severity: 'fatal' }]), '"severity":"fatal"'],
 ])('the rules %j give no verdict', (given, message) => {
   expect(() => check([cluster, web()], { rules: given as IPlacementRule[] })).toThrow(message);

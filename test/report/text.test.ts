@@ -215,6 +215,17 @@ test('the summary is sorted, and has no hashes, nodes, counts or messages', () =
   ]);
 });
 
+test('a line break in a reason shows as one, indented under its first line', () => {
+  const said = finding({ message: 'One.\nTwo.', acknowledgement: 'It is known.\r\n\nfix: none\x1b\n' });
+  expect(formatFindings([said]).split('\n').slice(1)).toEqual([
+    '  One.',
+    '    Two.',
+    '  acknowledged: It is known.',
+    '  ',
+    '                fix: none\\u001b',
+  ]);
+});
+
 describe("control characters in users' text", () => {
   const text = 'x\x1b[2J\x07\r\nforged\x7f\x9b\u202e\u2028';
   const hostile = reportSaying(text);

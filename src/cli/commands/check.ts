@@ -4,6 +4,7 @@ import { nameOfCluster, reportOnFiles } from '../../report/from-files';
 import { BASELINE_FLAGS, baselineFrom, updateBaseline } from '../baseline-flags';
 import { CHECK_FLAGS, checkOptionsFrom } from '../check-flags';
 import { Command, ExitCode } from '../command';
+import { formatFlag } from '../flags';
 import { LOAD_FLAGS, loadObjects } from '../load';
 import { RULE_FLAGS, rulesFrom } from '../rule-flags';
 import { SCENARIO_FLAGS, scenarioFrom } from '../scenario-flags';
@@ -17,7 +18,7 @@ export const command: Command = {
     'Exit codes: 0 no error, 1 errors, 2 bad usage or unreadable input.',
   ].join('\n'),
   flags: {
-    format: { choices: FORMATS, short: 'o', help: 'What to write to standard output. Default: text' },
+    format: formatFlag(FORMATS),
     'fail-on-warnings': { help: 'Exit 1 on a warning too' },
     explain: { help: "Add each workload's feasibleNodes and candidates to the JSON" },
     ...BASELINE_FLAGS,

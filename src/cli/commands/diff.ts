@@ -46,8 +46,14 @@ export const command: Command = {
     const { flags, output } = invocation;
     const options = { ...checkOptionsFrom(flags), scenario: scenarioFrom(flags), rules: rulesFrom(flags) };
     const [before, after] = loadSides(invocation);
-    const diff = diffOnFiles(before, after, options, (stage) => output.progress(stage));
+    let hasWorkloads = false;
+    const diff = diffOnFiles(before, after, options, {
+      onProgress: (stage) => output.progress(stage),
+      look: ({ outcomes }) => (hasWorkloads ||= outcomes.length > 0),
+    });
     output.print(FORMATS[flags.value('format') ?? 'text'](diff, output));
+    // With the apps' path forgotten, any change to the pools would look harmless.
+    if (!hasWorkloads) output.note('Neither side holds a workload, so only the pools were compared.');
     return diff.ok ? ExitCode.OK : ExitCode.FAILED;
   },
 };

@@ -2,8 +2,9 @@ import { findDrift } from '../../engine/drift';
 import { wholeClusterIn } from '../../input/cluster-in-files';
 import { formatDrift } from '../../report/drift';
 import { formatJson } from '../../report/json';
-import { CHECK_FLAGS, checkOptionsFrom } from '../check-flags';
+import { checkOptionsFrom, MODEL_FLAGS } from '../check-flags';
 import { Command, ExitCode } from '../command';
+import { formatFlag } from '../flags';
 import { LOAD_FLAGS, loadObjects } from '../load';
 
 export const command: Command = {
@@ -14,8 +15,8 @@ export const command: Command = {
     'or lets in. It contacts no cluster. Exit codes: 0 no drift, 1 drift, 2 bad usage or unreadable input.',
   ].join('\n'),
   flags: {
-    format: { choices: ['text', 'json'], short: 'o', help: 'What to write to standard output. Default: text' },
-    ...Object.fromEntries(Object.entries(CHECK_FLAGS).filter(([name]) => name !== 'severity')),
+    format: formatFlag(['text', 'json']),
+    ...MODEL_FLAGS,
     ...LOAD_FLAGS,
   },
   examples: {

@@ -1,11 +1,13 @@
 import { withExplainer } from '../../engine/explain';
 import { InputError } from '../../kube/errors';
 import { accessTo, explainPool, explainWorkload } from '../../report/explain';
+import { findingsAbout } from '../../report/facts';
 import { reportOnFiles } from '../../report/from-files';
 import { formatJson } from '../../report/json';
 import { findPool, findWorkload } from '../../report/lookup';
 import { CHECK_FLAGS, checkOptionsFrom } from '../check-flags';
 import { Command, ExitCode } from '../command';
+import { formatFlag } from '../flags';
 import { LOAD_FLAGS, loadObjects } from '../load';
 
 const POOL_PREFIX = 'pool/';
@@ -18,7 +20,7 @@ export const command: Command = {
     'The PATHs are those of "check". Exits 0 whatever the verdict.',
   ].join('\n'),
   flags: {
-    format: { choices: ['text', 'json'], short: 'o', help: 'What to write to standard output. Default: text' },
+    format: formatFlag(['text', 'json']),
     ...CHECK_FLAGS,
     ...LOAD_FLAGS,
   },
@@ -40,7 +42,7 @@ export const command: Command = {
     );
     const json = flags.value('format') === 'json';
 
-    // A workload's full id names one in a namespace that is called "pool".
+    // A workload in a namespace that is called "pool" has to be given by its full id.
     if (subject.startsWith(POOL_PREFIX)) {
       const pool = findPool(report, subject.slice(POOL_PREFIX.length));
       const workloads = report.workloads.map((workload) => explained(workload, pool.name));
@@ -51,7 +53,7 @@ export const command: Command = {
       );
     } else {
       const workload = explained(findWorkload(report, subject));
-      const findings = report.findings.filter((finding) => finding.workload === workload.id);
+      const findings = findingsAbout(workload, report.findings);
       output.print(json ? formatJson({ workload, findings }) : explainWorkload(report, workload, output));
     }
     return ExitCode.OK;

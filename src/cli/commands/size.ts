@@ -6,8 +6,9 @@ import { formatSizeHtml } from '../../report/html/size';
 import { formatJson } from '../../report/json';
 import { formatSize } from '../../report/size';
 import { TextOptions } from '../../report/terminal';
-import { CHECK_FLAGS, checkOptionsFrom } from '../check-flags';
+import { checkOptionsFrom, MODEL_FLAGS } from '../check-flags';
 import { Command, ExitCode } from '../command';
+import { formatFlag } from '../flags';
 import { LOAD_FLAGS, loadObjects } from '../load';
 
 const FORMATS: Record<string, (report: SizeReport, options: TextOptions, files: FileObjects) => string> = {
@@ -24,8 +25,8 @@ export const command: Command = {
     'The PATHs are as for check. Exit codes: 0 the sizes hold everything, 1 they do not, 2 bad usage or unreadable input.',
   ].join('\n'),
   flags: {
-    format: { choices: Object.keys(FORMATS), short: 'o', help: 'What to write to standard output. Default: text' },
-    ...Object.fromEntries(Object.entries(CHECK_FLAGS).filter(([name]) => name !== 'severity')),
+    format: formatFlag(Object.keys(FORMATS)),
+    ...MODEL_FLAGS,
     ...LOAD_FLAGS,
   },
   examples: {

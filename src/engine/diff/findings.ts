@@ -5,7 +5,7 @@ import { PlacementDiff } from '../../api/diff';
 import { sortedBy } from '../../kube/collections';
 import { Fingerprints } from '../../rules/fingerprint';
 import { isError, Judged, toFinding } from '../../rules/judgement';
-import { sift } from '../baseline';
+import { applyBaseline } from '../baseline';
 import { findingWriter, withHint } from '../findings';
 import { KnownFindings } from '../known-findings';
 import { CheckHooks } from '../run';
@@ -23,7 +23,7 @@ export function diffFindings(before: Checked, after: Checked, chance: Chance, ho
     fingerprintsForPairing(after, before),
   );
   const fingerprints = new Fingerprints(after.judged, after.objects, after.options);
-  const { held } = sift(after.judged, after.options.baseline, fingerprints);
+  const { held } = applyBaseline(after.judged, after.options.baseline, fingerprints);
   const isTipped = ({ rule, workload, aspect }: Judged) =>
     rule === 'outage-not-survived' && chance.decides(workload, aspect);
   const changed = after.judged

@@ -18,7 +18,9 @@ export interface Side {
 /** It costs two checks, less the search for fixes to the errors that both sides have. */
 export function runDiff(earlier: Side, later: Side, hooks: CheckHooks = {}): PlacementDiff {
   const checkSide = (name: SideName, { objects, options }: Side): Checked =>
-    onSide(name, () => check(objects, options, { onProgress: (stage) => hooks.onProgress?.(`${name}: ${stage}`) }));
+    onSide(name, () =>
+      check(objects, options, { onProgress: (stage) => hooks.onProgress?.(`${name}: ${stage}`), look: hooks.look }),
+    );
   const before = checkSide('before', earlier);
   const after = checkSide('after', later);
   const chance = new Chance(before.analysis, after.analysis);

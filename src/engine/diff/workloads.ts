@@ -24,7 +24,7 @@ export function diffWorkloads(before: Checked, after: Checked, chance: Chance): 
       replicas: isReadable && earlier.workload.replicas !== later.workload.replicas,
       placement: placementFields.length > 0,
       'eligible-pools': !isSame(earlier.report.eligiblePools, later.report.eligiblePools),
-      // An update is not tried in a shortage, which is no news of the workloads that only share its nodes.
+      // No update is tried during a shortage. A missing result must not show as a change to a mere neighbour.
       rollout:
         Boolean(earlier.report.rollout && later.report.rollout) && earlier.report.rollout !== later.report.rollout,
       goals: goalsDiffer(earlier, later, chance),

@@ -183,7 +183,10 @@ function obstacleAmong(filters: readonly FilterResult[], { taints }: NodeInfo, {
   return isSelected(filters) ? filter : nodeAffinity.name;
 }
 
-/** Nodes that are open to the pod come first, then those that it selects, and then those on which it passes the most filters before one fails. */
+/**
+ * Nodes that are open to the pod come first, then those that it selects, and then those on which it passes the most
+ * filters before one fails.
+ */
 function nearestFirst(verdicts: readonly NodeVerdict[]): NodeVerdict[] {
   return sortedBy(verdicts, ({ obstacle, filters }) => [
     Number(isByDesign(obstacle)),

@@ -5,7 +5,7 @@ import { survivalOf } from './survival';
 import { Checked, PoolsRef, SurvivalGoal, WorkloadRef } from './types';
 import { GoalStatus, Outage, RolloutOutcome, WorkloadReport } from '../../api/report';
 import { isCustomRuleId, isRuleId, RULES } from '../../api/rule-ids';
-import { everyFindingIn, nameOf, NOT_LANDING } from '../../report/facts';
+import { everyFindingIn, findingsAbout, nameOf, NOT_LANDING } from '../../report/facts';
 import { formatFindings } from '../../report/text';
 
 interface Result {
@@ -100,7 +100,9 @@ export const matchers = {
     }
     const { report } = checkFor(checked);
     const parts = refs.length > 0 ? partsOf(report, refs[0]!) : undefined;
-    const findings = report.findings.filter((finding) => !parts || parts.some(({ id }) => id === finding.workload));
+    const findings = parts
+      ? [...new Set(parts.flatMap((part) => findingsAbout(part, report.findings)))]
+      : report.findings;
     const matching = findings.filter((finding) => finding.rule === rule);
     const evidence = (): string =>
       formatFindings(matching.length > 0 ? matching : findings) || 'There are no findings.';

@@ -50,6 +50,6 @@ export interface PlacementMatchers<R> {
   /** The same, on the loss of any node. */
   toSurviveNodeLoss(workload: WorkloadRef, goal?: SurvivalGoal): R;
 
-  /** There is a finding of this rule that is not acknowledged; about this workload, if one is given. */
+  /** There is a finding of this rule that is not acknowledged; about this workload or its shortage, if one is given. */
   toHaveFinding(rule: string, workload?: WorkloadRef): R;
 }

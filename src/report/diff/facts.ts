@@ -5,11 +5,10 @@ import { PoolReport, WorkloadReport } from '../../api/report';
 import { groupBy, sortedBy, sum } from '../../kube/collections';
 import { counted, listed } from '../../kube/wording';
 import { describeGoal, describePrices, dollars, GOAL_WORDS, nameOf, Rows } from '../facts';
+import { linesOf } from '../terminal';
 import { fileAndLine } from '../words';
 
 const MOST_POOL_NAMES = 8;
-
-export const NO_CHANGE = 'No change to placement.';
 
 /** `1 new error, 2 workloads changed, 1 will restart. Nodes at rest: 3 → 6.` and the cost. */
 export function summarize({
@@ -20,7 +19,7 @@ export function summarize({
   workloads,
   pools,
 }: PlacementDiff): string {
-  if (empty) return NO_CHANGE;
+  if (empty) return 'No change to placement.';
   const [errors, warnings] = [Severity.ERROR, Severity.WARNING].map(
     (wanted) => newFindings.filter(({ severity }) => severity === wanted).length,
   );
@@ -72,14 +71,20 @@ export function arrivals({ newFindings, changedFindings }: PlacementDiff): { tit
   return [{ title: 'New findings', findings: newFindings }, ...changed].filter(({ findings }) => findings.length > 0);
 }
 
+/** A reason of several lines takes a row for each. */
 export function goneRows({ goneFindings }: PlacementDiff): Rows {
   return {
     header: ['Finding gone', 'From', 'How'],
-    rows: goneFindings.map((finding) => [
-      `${finding.severity} ${finding.rule}`,
-      finding.workload ?? finding.constructPath ?? fileAndLine(finding) ?? '-',
-      finding.acknowledgement === undefined ? 'no longer found' : `acknowledged: ${finding.acknowledgement}`,
-    ]),
+    rows: goneFindings.flatMap((finding) => {
+      const { severity, rule, workload, constructPath, acknowledgement } = finding;
+      const [how, ...rest] = linesOf(
+        acknowledgement === undefined ? 'no longer found' : `acknowledged: ${acknowledgement}`,
+      );
+      return [
+        [`${severity} ${rule}`, workload ?? constructPath ?? fileAndLine(finding) ?? '-', how],
+        ...rest.map((line) => ['', '', line]),
+      ];
+    }),
   };
 }
 

@@ -1,6 +1,7 @@
 import { PlacementDiff } from '../../api/diff';
 import { CheckOptions } from '../../api/options';
 import { onSide, runDiff } from '../../engine/diff';
+import { CheckHooks } from '../../engine/run';
 import { FileObjects } from '../../input/files';
 import { constructPhrasing } from '../construct-fixes';
 import { lineFinder, refuseUncheckable } from '../from-files';
@@ -10,12 +11,12 @@ export function diffOnFiles(
   before: FileObjects,
   after: FileObjects,
   options: CheckOptions,
-  onProgress?: (stage: string) => void,
+  hooks: Omit<CheckHooks, 'phrase'> = {},
 ): PlacementDiff {
   onSide('before', () => refuseUncheckable(before));
   onSide('after', () => refuseUncheckable(after));
   const sideOf = ({ objects, origins }: FileObjects) => ({ objects, options: { ...options, origins } });
-  const diff = runDiff(sideOf(before), sideOf(after), { onProgress, phrase: constructPhrasing() });
+  const diff = runDiff(sideOf(before), sideOf(after), { ...hooks, phrase: constructPhrasing() });
   const [inBefore, inAfter] = [before, after].map(lineFinder);
   return {
     ...diff,

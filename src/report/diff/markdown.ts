@@ -45,9 +45,14 @@ function findingItem(alike: readonly Finding[]): string {
   const subjects = alike.map((each) => escaped(describeSubject(each, each.workload)));
   const { severity, rule, fix } = finding;
   const body = findingBody({ ...finding, fix: undefined }).slice(0, MAX_FINDING_LINES);
-  const cure = fix ? findingBody(finding).slice(-1) : [];
+  const lines = [...body, ...findingBody({ fix })].map(withoutAlignment);
   const headline = `**${severity} ${escaped(rule)}** ${listed(subjects, MAX_SUBJECTS)}`;
-  return `- ${[headline, ...[...body, ...cure].map((line) => escaped(line.trim().replace(/ {3,}/g, ': ')))].join('<br>')}`;
+  return `- ${[headline, ...lines.map(escaped)].join('<br>')}`;
+}
+
+/** Markdown collapses the spaces that make a terminal's columns. */
+function withoutAlignment(line: string): string {
+  return line.trim().replace(/ {3,}/g, ': ');
 }
 
 function tableOf(title: string, { header, rows }: Rows): Section {

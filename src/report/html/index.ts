@@ -9,7 +9,8 @@ import { SCRIPT } from './script';
 import { Severity } from '../../api/finding';
 import { GoalStatus, PlacementReport, WorkloadReport } from '../../api/report';
 import { Survey } from '../../engine/survey';
-import { describeScenario, goalRows, isAllPlaced, verdict } from '../facts';
+import { goalRows, isAllPlaced, verdict } from '../facts';
+import { describeScenario } from '../scenario-facts';
 import { formatSkipped, formatStale } from '../text';
 
 /** The page of a check. Under a scenario, each section says whether it shows the cluster before or after. */

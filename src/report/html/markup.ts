@@ -1,5 +1,6 @@
 import { memo } from '../../kube/collections';
 import { printable } from '../../kube/printable';
+import { linesOf } from '../terminal';
 
 /** HTML that is safe as it stands. */
 export class Markup {
@@ -35,6 +36,6 @@ export function jsonScript(id: string, data: unknown): Markup {
 
 /** Text whose line breaks show as such. */
 export function lines(text: string): Markup {
-  const all = text.trim().replaceAll('\t', ' ').split(/\r?\n/);
+  const all = linesOf(text.replaceAll('\t', ' '));
   return html`${all.map((line, at) => html`${at > 0 && html`<br />`}${line}`)}`;
 }

@@ -6,7 +6,7 @@ import { PodEvent, PodFate, ScenarioReport } from '../../api/scenario-report';
 import { NodeFate, Survey } from '../../engine/survey';
 import { groupBy, sortedBy } from '../../kube/collections';
 import { counted } from '../../kube/wording';
-import { dipRows, timelineRows } from '../facts';
+import { dipRows, timelineRows } from '../scenario-facts';
 
 /** The worst first. */
 const FATES = [PodFate.PENDING, PodFate.LOST, PodFate.BLOCKED, PodFate.MOVES, PodFate.STAYS];
