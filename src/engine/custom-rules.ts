@@ -37,14 +37,14 @@ export function customRules(objects: readonly unknown[], analysis: Analysis, opt
   const subjects = analysis.outcomes.flatMap(({ workload }, at) => {
     const { index, namespace, written, status } = workload;
     if (index === undefined || status === 'rejected') return [];
-    const copies = structuredClone({ manifest: objects[index], podSpec: written });
-    return [{ workload, given: { ...copies, namespace, report: reports[at] } }];
+    return [{ workload, given: { manifest: objects[index], podSpec: written, namespace, report: reports[at] } }];
   });
   return options.rules.map((rule) => ({
     id: rule.id as CustomRuleId,
     check: () =>
       subjects.flatMap(({ workload, given }) =>
-        violationsOf(rule, given).map(({ message, severity, field }) => ({
+        // Each rule gets its own copy, so that what one changes cannot mislead the next.
+        violationsOf(rule, structuredClone(given)).map(({ message, severity, field }) => ({
           workload,
           message,
           severity: severity ?? undefined,

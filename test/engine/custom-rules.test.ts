@@ -77,6 +77,20 @@ test('no fix is offered that breaks it', () => {
   expect(check(objects, { rules: [noSpot] }).findings[0].fix?.description ?? '').not.toContain('toleration');
 });
 
+test('what one rule changes, the next does not see', () => {
+  const rules: IPlacementRule[] = [
+    {
+      id: 'acme.careless',
+      check: ({ manifest }) => {
+        delete manifest.spec;
+        return [];
+      },
+    },
+    { id: 'acme.has-spec', check: ({ manifest }) => (manifest.spec ? [] : [{ message: 'It has no spec.' }]) },
+  ];
+  expect(check([cluster, web()], { rules }).findings).toEqual([]);
+});
+
 const returning = (value: unknown) => [{ id: 'acme.odd', check: () => value }];
 
 test.each<[unknown, string]>([
