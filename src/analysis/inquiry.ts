@@ -11,6 +11,7 @@ import { arrive, LUCKY } from '../simulation/arrival';
 import { PodSet } from '../simulation/pod-set';
 import { Simulation } from '../simulation/simulation';
 
+/** What the inquiry has settled about one workload's shortage. */
 type Verdict = Pick<Shortage, 'certainty' | 'proof'>;
 
 /** An autoscaler that sees all the pods at once may spend a pool's limits on the wrong nodes. */
@@ -18,7 +19,7 @@ const SMALLER_BATCHES = [{ oneByOne: true }, { oneByOne: true, smallMachines: tr
 
 /** Settles, for the workloads that the first simulation left short, whether any placement holds them. */
 export class Inquiry {
-  /** A simulation in which all has landed that has no verdict. */
+  /** A simulation in which every workload has landed, but for those that have a verdict. */
   public witness?: Simulation;
   private readonly verdicts = new Map<Workload, Verdict>();
   private readonly short: readonly PodSet[];

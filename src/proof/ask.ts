@@ -1,6 +1,7 @@
 import { Revision } from '../input/workload';
+import { sortedBy } from '../kube/collections';
 import { MAX_PODS_APART } from '../limits';
-import { PodInfo, PodTemplate } from '../scheduler/pod-info';
+import { PodInfo, PodTemplate, rankOf } from '../scheduler/pod-info';
 import { PodSet } from '../simulation/pod-set';
 
 /** Some pods of one workload and revision, which are to be placed in the order of their ordinals. */
@@ -29,4 +30,9 @@ export class Ask {
     const isOwn = this.revision === 'current' && ordinal < this.set.wanted;
     return (this.pods[at] ??= isOwn ? this.set.podAt(ordinal) : this.set.newPod(ordinal, this.revision));
   }
+}
+
+/** The template that may preempt the most. A bound counts as free whatever room it could take. */
+export function strongestOf(asks: readonly Ask[]): PodTemplate {
+  return sortedBy(asks, ({ template }) => [-rankOf(template)])[0].template;
 }

@@ -1,9 +1,8 @@
-import { Ask } from './ask';
+import { Ask, strongestOf } from './ask';
 import { slotsFor, totalOf, totalUnderExclusion, vacanciesFor, Vacancy } from './room';
 import { groupBy, sortedBy, sum } from '../kube/collections';
 import { describeAmount, formatAmount } from '../kube/quantity';
 import { excludeEachOther, exclusionsOf } from '../scheduler/exclusions';
-import { rankOf } from '../scheduler/pod-info';
 import { amountIn, Demand, PODS } from '../scheduler/resource-vector';
 import { Simulation } from '../simulation/simulation';
 
@@ -69,7 +68,7 @@ export function countQuota(focus: Ask, asks: readonly Ask[], { cluster }: Simula
 }
 
 function vacanciesOfAll(asks: readonly Ask[], simulation: Simulation): Vacancy[] {
-  const [{ template: strongest }] = sortedBy(asks, ({ template }) => [-rankOf(template)]);
+  const strongest = strongestOf(asks);
   const distinct = groupBy(asks, ({ template }) => simulation.cluster.rulesOf(template).nodeTest);
   return withoutRepeats(
     [...distinct.values()].flatMap(([{ template }]) => [...vacanciesFor(template, simulation, strongest)]),

@@ -3,6 +3,7 @@ import { sortedBy, sum } from '../../kube/collections';
 import { requiredNodeAffinity, termMatches } from '../../kube/selectors';
 import { NodeSelectorTerm } from '../../kube/types';
 import { isPerNode } from '../../scheduler/exclusions';
+import { mayGoFirst } from '../../scheduler/filters/inter-pod-affinity';
 import { NodeInfo } from '../../scheduler/node-info';
 import { AffinityRule, PodTemplate, SchedulingRules, SpreadRule } from '../../scheduler/pod-info';
 import { nodePreferences } from '../../scheduler/scores/node-affinity';
@@ -59,14 +60,12 @@ export class AttemptTest {
     private readonly template: PodTemplate,
     domains: SpreadDomains,
   ) {
-    const mayGoFirst = ({ group, counter }: AffinityRule) =>
-      counter.counts.size === 0 && template.groups.includes(group);
     const testing = ({ counter: { topology } }: AffinityRule, passes: (node: NodeInfo) => boolean) => ({
       topology,
       passes,
     });
     this.tests = [
-      ...attempt.near.map((rule) => testing(rule, (node) => rule.counter.at(node) > 0 || mayGoFirst(rule))),
+      ...attempt.near.map((rule) => testing(rule, (node) => rule.counter.at(node) > 0 || mayGoFirst(template, [rule]))),
       ...attempt.apart.map((rule) => testing(rule, (node) => rule.counter.at(node) === 0)),
       ...attempt.spread.map((rule) => testing(rule, domains.testOf(rule, template))),
     ];

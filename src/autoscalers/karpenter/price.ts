@@ -6,7 +6,8 @@ import { MachineType } from '../../scheduler/node-group';
 import { CPU, MEMORY, ResourceNames } from '../../scheduler/resource-vector';
 import { Offer } from '../offers';
 
-// A price changes no verdict, so none is used here. These are rough ratios in the clouds' lists, with one x86 CPU on demand as the unit.
+// The catalog's prices are not used here, so that a price never changes a verdict.
+// These are rough ratios in the clouds' lists, with one x86 CPU on demand as the unit.
 const GIBIBYTE_OF_MEMORY = 0.1;
 const ACCELERATOR = 10;
 const ARM_FACTOR = 0.8;

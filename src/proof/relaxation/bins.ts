@@ -3,11 +3,11 @@ import { HOSTNAME_LABEL } from '../../kube/labels';
 import { MOST_PIECE_SIZES, MOST_PIECES_ON_A_NODE } from '../../limits';
 import { ClusterState } from '../../scheduler/cluster-state';
 import { isPerNode } from '../../scheduler/exclusions';
-import { outranks, PodTemplate, rankOf } from '../../scheduler/pod-info';
+import { outranks, PodTemplate } from '../../scheduler/pod-info';
 import { amountIn, Demand } from '../../scheduler/resource-vector';
 import { Topology } from '../../scheduler/topology';
 import { Simulation } from '../../simulation/simulation';
-import { Ask } from '../ask';
+import { Ask, strongestOf } from '../ask';
 import { totalOf, vacanciesIn, Vacancy, vacancyOn } from '../room';
 
 /** Nodes that no pod tells apart, or all that one pool could add. The relaxation treats their room as one. */
@@ -31,7 +31,7 @@ const ROUNDING_MARGIN = 1 + 1e-12;
 
 export function binsFor(asks: readonly Ask[], simulation: Simulation): Bin[] {
   const { cluster, scaleUp } = simulation;
-  const [{ template: strongest }] = sortedBy(asks, ({ template }) => [-rankOf(template)]);
+  const strongest = strongestOf(asks);
   const yields = (victim: PodTemplate) => outranks(strongest, victim) && simulation.mayBePreempted(victim);
   const topologies = new Set(asks.flatMap(({ template }) => sharedTopologiesOf(template, cluster)));
   const standing = groupBy(cluster.nodes, (node) =>

@@ -78,7 +78,7 @@ export function isRepelled(
 }
 
 /** A pod that matches its own affinity may start the series, while no pod in the cluster matches. */
-function mayGoFirst(template: PodTemplate, affinity: readonly AffinityRule[]): boolean {
+export function mayGoFirst(template: PodTemplate, affinity: readonly AffinityRule[]): boolean {
   return affinity.every(({ group, counter }) => counter.counts.size === 0 && template.groups.includes(group));
 }
 
