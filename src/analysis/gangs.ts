@@ -87,6 +87,15 @@ function startingAmong(gangs: readonly Gang[], simulation: Simulation): Gang[] {
   return cluster.journal.tentatively(() => gangs.filter((gang) => cluster.journal.attempt(() => starts(gang))));
 }
 
+export function podGroupOf({ workload }: PodSet, { model }: Simulation): Gang | undefined {
+  return model.gangs.find(({ members }) => members.includes(workload.id));
+}
+
+/** How many of a member's pods have to land even if all the other members' do. It is 0 or less if theirs are enough. */
+export function shareOfQuorum(set: PodSet, gang: Gang, simulation: Simulation): number {
+  return gang.minCount - sum(membersOf(gang, simulation), (each) => (each === set ? 0 : each.wanted));
+}
+
 export function membersOf({ members }: Gang, { sets }: Simulation): PodSet[] {
   return members.map((id) => sets.get(id)!);
 }

@@ -1,4 +1,4 @@
-import { describeQuorum, membersOf, withoutStart } from './gangs';
+import { describeQuorum, membersOf, podGroupOf, shareOfQuorum, withoutStart } from './gangs';
 import { Certainty, heldShortage, isDownToSnapshot, Shortage } from './shortage';
 import { Gang } from '../input/gangs';
 import { sum } from '../kube/collections';
@@ -24,7 +24,7 @@ interface Proving {
  * It fails only if not even one pod lands, since the rest can queue, unless it is part of a gang that has to land whole.
  */
 export function visit(set: PodSet, simulation: Simulation, proving?: Proving): Visit {
-  const group = simulation.model.gangs.find(({ members }) => members.includes(set.workload.id));
+  const group = podGroupOf(set, simulation);
   return (
     (group && failedStart(set, group, simulation, proving)) ??
     visitWith(set, isInGang(set) ? gangOf(set, simulation) : undefined, simulation, proving)
@@ -51,13 +51,7 @@ function failedStart(set: PodSet, group: Gang, simulation: Simulation, proving?:
   const needsAll = sum(members, ({ wanted }) => wanted) === group.minCount;
   const shortage = needsAll
     ? visitWith(blocked, visitors, simulation, proving).shortage
-    : shortOfQuorum(
-        blocked,
-        group.minCount - sum(members, (each) => (each === blocked ? 0 : each.wanted)),
-        visitors,
-        simulation,
-        proving,
-      );
+    : shortOfQuorum(blocked, shareOfQuorum(blocked, group, simulation), visitors, simulation, proving);
   // In a large cluster each try samples other nodes, so the second may have found room.
   if (!shortage) return undefined;
   const reason = describeQuorum(group, fitting);
@@ -67,7 +61,7 @@ function failedStart(set: PodSet, group: Gang, simulation: Simulation, proving?:
   };
 }
 
-/** @param count How many of its pods have to land even if all the other members' do. */
+/** @param count Its `shareOfQuorum`. */
 function shortOfQuorum(
   set: PodSet,
   count: number,

@@ -255,3 +255,18 @@ describe('the command', () => {
     });
   });
 });
+
+test.each([
+  [4, 4],
+  [3, 3],
+])('a Job in a pod group of minCount %i starts on %i nodes', (minCount, expected) => {
+  const objects = [
+    general(),
+    object('scheduling.k8s.io/v1beta1', 'PodGroup', 'train', { spec: { schedulingPolicy: { gang: { minCount } } } }),
+    job('train', { cpu: '3', schedulingGroup: { podGroupName: 'train' }, spec: { parallelism: 4 } }),
+  ];
+  const { pools } = PlacementCheck.size(JSON.parse(JSON.stringify(objects)), {
+    featureGates: { GenericWorkload: true },
+  });
+  expect(pools[0].nodesThroughUpdate).toBe(expected);
+});

@@ -4,11 +4,15 @@ import { Sector } from './sectors';
 import { ShapeChoice } from './shape-choice';
 import { Shape } from './shapes';
 import { Daemon } from '../../autoscalers/launcher';
+import { Gang } from '../../input/gangs';
 import { isDaemon } from '../../input/workload';
-import { groupBy, sortedBy } from '../../kube/collections';
+import { groupBy, sortedBy, sum } from '../../kube/collections';
 import { MOST_NEW_NODES } from '../../limits';
 import { PodInfo } from '../../scheduler/pod-info';
+import { inArrivalOrder } from '../../simulation/arrival';
 import { PodSet } from '../../simulation/pod-set';
+import { Simulation } from '../../simulation/simulation';
+import { membersOf, podGroupOf, shareOfQuorum } from '../gangs';
 import { NEWEST, roll, rolls } from '../rollout/controllers';
 import { podsBesideAll } from '../rollout/strategy';
 import { gangOf, isInGang } from '../transient';
@@ -42,8 +46,8 @@ export function sizeForUpdates(sector: Sector, atRest: Size, packer: Packer, wor
     ({ template }) => shapes.suiting(template),
   );
   const counts = new Map(atRest.counts);
-  const largest = Array.from(rivals.values(), ([set]) => set).filter((set) => podsAtOnce(set) > 0);
-  for (const set of largest) counts.set(set, (counts.get(set) ?? 0) + podsAtOnce(set));
+  const largest = Array.from(rivals.values(), ([set]) => set).filter((set) => podsAtOnce(set, simulation) > 0);
+  for (const set of largest) counts.set(set, (counts.get(set) ?? 0) + podsAtOnce(set, simulation));
   const surging = largestFirst.filter(({ workload }) => isDaemon(workload)).slice(0, 1);
   if (largest.length + surging.length === 0) return added;
   const roomy = cluster.journal.tentatively(() => {
@@ -61,9 +65,11 @@ export function sizeForUpdates(sector: Sector, atRest: Size, packer: Packer, wor
 }
 
 /** The pods that have to land beside all that run. */
-function podsAtOnce(set: PodSet): number {
+function podsAtOnce(set: PodSet, simulation: Simulation): number {
   if (!set.workload.transient) return podsBesideAll(set.workload);
-  return isInGang(set) ? set.wanted : 1;
+  if (isInGang(set)) return set.wanted;
+  const group = podGroupOf(set, simulation);
+  return group ? Math.max(1, shareOfQuorum(set, group, simulation)) : 1;
 }
 
 /** Keeps room on each node for a DaemonSet that surges. */
@@ -116,8 +122,25 @@ function withNodesAdded(
 /** Starts a Job or steps an update, and leaves the cluster as it is when a pod finds no node. */
 function stuckPodOf(set: PodSet, { simulation }: Packer): PodInfo | undefined {
   if (!set.workload.transient) return roll(set, simulation, NEWEST)?.pod;
-  if (!isInGang(set)) return simulation.scheduler.schedule(set.podAt(0)) ? undefined : set.podAt(0);
-  const gang = gangOf(set, simulation);
-  simulation.settle(gang);
-  return gang.find(({ isShort }) => isShort)?.pending;
+  if (isInGang(set)) {
+    const gang = gangOf(set, simulation);
+    simulation.settle(gang);
+    return gang.find(({ isShort }) => isShort)?.pending;
+  }
+  if (!simulation.scheduler.schedule(set.podAt(0))) return set.podAt(0);
+  const group = podGroupOf(set, simulation);
+  return group && missingFromQuorum(group, simulation);
+}
+
+/** Schedules a pod group's Jobs. If too few pods land for it to start, gives one of the smallest that did not. */
+function missingFromQuorum(group: Gang, simulation: Simulation): PodInfo | undefined {
+  const members = membersOf(group, simulation);
+  const jobs = inArrivalOrder(
+    members.filter(({ workload }) => workload.transient),
+    simulation,
+    true,
+  );
+  simulation.settle(jobs);
+  if (sum(members, ({ runningCount }) => runningCount) >= group.minCount) return undefined;
+  return jobs.filter(({ isShort }) => isShort).at(-1)?.pending;
 }
