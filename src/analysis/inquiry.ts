@@ -14,8 +14,11 @@ import { Simulation } from '../simulation/simulation';
 /** What the inquiry has settled about one workload's shortage. */
 type Verdict = Pick<Shortage, 'certainty' | 'proof'>;
 
-/** An autoscaler that sees all the pods at once may spend a pool's limits on the wrong nodes. */
-const SMALLER_BATCHES = [{ oneByOne: true }, { oneByOne: true, smallMachines: true }];
+/**
+ * An autoscaler that sees all the pods at once may spend a pool's limits on the wrong nodes. And a pod that it refuses may
+ * win the race for another's node, which it then replaces.
+ */
+const OTHER_BATCHES = [{ oneByOne: true }, { oneByOne: true, smallMachines: true }, { unservedFirst: true }];
 
 /** Settles, for the workloads that the first simulation left short, whether any placement holds them. */
 export class Inquiry {
@@ -74,7 +77,7 @@ export class Inquiry {
   /** The scheduler's own choices, with the hardest pods first. */
   public findByReordering(): void {
     const { model, groups } = this.first;
-    const variants = groups.some(({ recipe }) => recipe?.autoscaler) ? SMALLER_BATCHES : [{}];
+    const variants = groups.some(({ recipe }) => recipe?.autoscaler) ? OTHER_BATCHES : [{}];
     for (const variant of variants) {
       if (this.open.length === 0) return;
       this.accept(arrive(model, { ...LUCKY, ...variant, sparesOwn: true }, new Set(this.verdicts.keys())));

@@ -72,6 +72,7 @@ function askingNodes({ spec, labels }: Workload): PodSpec {
   }));
   return {
     ...spec,
+    writtenAffinity: spec.affinity,
     affinity: {
       ...spec.affinity,
       nodeAffinity:

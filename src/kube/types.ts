@@ -184,6 +184,8 @@ export interface PodSpec {
   readonly workloadRef?: { readonly name?: string; readonly podGroup?: string; readonly podGroupReplicaKey?: string };
   /** Not in the API: the scheduler profile that `schedulerName` stands for, if the cluster declares it. */
   readonly profile?: ProfileSettings;
+  /** Not in the API: set where the node affinity was narrowed to the zones or regions that its pod affinity implies. */
+  readonly writtenAffinity?: PodSpec['affinity'];
 }
 
 /** It names a claim that pods share, or a template from which each pod gets its own. */

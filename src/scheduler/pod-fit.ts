@@ -1,6 +1,7 @@
 import { ClusterState } from './cluster-state';
 import { KUBELET_FILTERS, STATIC_FILTERS } from './filters';
 import { Filter, NodeTest, Rejection } from './filters/filter';
+import { OUTSIDE_SELECTED_DOMAIN } from './filters/inter-pod-affinity';
 import { ClassTest } from './node-classes';
 import { NodeInfo } from './node-info';
 import { PodInfo } from './pod-info';
@@ -62,13 +63,17 @@ export class PodFit {
 
   /** The first filter that the node fails, which is the only one that the scheduler reports. */
   public firstFailure(node: NodeInfo): Required<FilterVerdict> | undefined {
-    if (!this.nodeTest.passes(node)) {
-      const { spec } = this.pod.template;
-      return memo((this.failuresByClass ??= new Map()), node.classId, () => {
-        const failed = STATIC_FILTERS.find((filter) => !filter.passes(spec, node))!;
-        return { filter: failed.name, rejection: failed.reject(spec, node, this.minor) };
-      });
-    }
+    if (this.nodeTest.passes(node)) return this.firstFailedTest(node);
+    const { spec } = this.pod.template;
+    const written = spec.writtenAffinity ? { ...spec, affinity: spec.writtenAffinity } : spec;
+    const ofClass = memo((this.failuresByClass ??= new Map()), node.classId, () => {
+      const failed = STATIC_FILTERS.find((filter) => !filter.passes(written, node));
+      return failed && { filter: failed.name, rejection: failed.reject(written, node, this.minor) };
+    });
+    return ofClass ?? this.firstFailedTest(node) ?? OUTSIDE_SELECTED_DOMAIN;
+  }
+
+  private firstFailedTest(node: NodeInfo): Required<FilterVerdict> | undefined {
     const at = this.tests.findIndex((test) => !test.passes(node));
     return at < 0 ? undefined : { filter: this.names[at], rejection: this.tests[at].reject(node) };
   }

@@ -20,6 +20,8 @@ export interface Arrival {
   readonly smallMachines?: boolean;
   /** Each pod reaches the autoscalers alone, and not in a batch with all that wait. */
   readonly oneByOne?: boolean;
+  /** A pod that its autoscaler launches nothing for takes a node that was launched for another. */
+  readonly unservedFirst?: boolean;
   /** No pod that is being checked is preempted. Pools grow instead, as they do when an autoscaler is the quicker. */
   readonly sparesOwn?: boolean;
   /** Workloads of one priority take turns, and each has made this many of its pods by a round, from 1. */
@@ -75,7 +77,7 @@ export function arrive(model: Model, arrival: Arrival, last: ReadonlySet<Workloa
   mode.during({ choose, smallMachines, sparesOwn, backlog: new Map(sets.map((set) => [set, set.wanted])) }, () => {
     const heldBack = latePod && simulation.sets.get(latePod.workload.id)!.podAt(latePod.ordinal);
     mode.during({ heldBack }, () => {
-      if (!arrival.oneByOne) growInBatches(sets, simulation);
+      if (!arrival.oneByOne) growInBatches(sets, simulation, arrival.unservedFirst);
       if (pace) {
         for (const peers of groupBy(sets, ({ template }) => template.priority).values()) {
           takeTurns(peers, pace, simulation);

@@ -8,15 +8,23 @@ import { PodInfo } from '../scheduler/pod-info';
 /**
  * Lets the scheduler and the autoscalers take turns, as they do when many pods arrive at once: what fits a node lands,
  * and nodes are launched for all the rest together.
+ * @param unservedFirst The pods that no node was launched for reach the new nodes before the others do.
  */
-export function growInBatches(sets: readonly PodSet[], simulation: Simulation): void {
+export function growInBatches(sets: readonly PodSet[], simulation: Simulation, unservedFirst = false): void {
   const { cluster, mode, scaleUp } = simulation;
   if (!scaleUp.takesBatches) return;
   mode.during({ gathersBatch: true }, () => {
     for (let batch = 0; batch < MOST_BATCHES; batch++) {
       simulation.settle(sets.filter(({ isShort }) => isShort));
       const queues = sets.filter(({ isShort }) => isShort).map((set) => queueOf(set, mode.current.heldBack));
-      if (!cluster.journal.attempt(() => land(scaleUp.provision(queues), simulation))) return;
+      const isProgress = cluster.journal.attempt(() => {
+        const nominations = scaleUp.provision(queues);
+        const served = new Set(nominations.map(({ pod }) => simulation.setOf(pod)));
+        const early = unservedFirst && served.size > 0 ? sets.filter((set) => !served.has(set) && set.isShort) : [];
+        const landedEarly = early.filter((set) => simulation.fill(set));
+        return land(nominations, simulation) || landedEarly.length > 0;
+      });
+      if (!isProgress) return;
     }
   });
 }

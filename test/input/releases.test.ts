@@ -172,6 +172,8 @@ test('from 1.35, affinity can ask for the zone label that a pod gets from its no
   const objects = [nodes(2, { zones: ['a', 'b'] }), deployment('db', { replicas: 2 }), pod('web', { affinity })];
   expect(workloadOf(check(objects), 'web').nodes).toEqual(['n2']);
   expect(check([objects[0], pod('db', { affinity })]).ok).toBe(false);
+  const inOtherZone = [objects[0], pod('db', { nodeName: 'n1' }), objects[2]];
+  expect(messageOf(inOtherZone)).toContain("2 node(s) didn't match pod affinity rules.");
   expect(verdicts(check(objects, { kubernetesVersion: '1.34' }))).toEqual(['error unschedulable web']);
 });
 

@@ -210,10 +210,9 @@ describe('Argo Rollouts', () => {
       check([...nodes(5), deployment('old', { replicas: 3 }), referring(scaleDown)]).workloads.map(
         ({ replicas }) => replicas,
       );
-    expect([counts(), counts('onsuccess')]).toEqual([
-      [3, 2],
-      [0, 2],
-    ]);
+    expect([counts(), counts('onsuccess')]).toEqual([[3, 2], [2]]);
+    const template = deployment('old', { replicas: 0 });
+    expect(check([...nodes(2), template, referring()]).workloads.map(({ id }) => id)).toEqual(['Rollout/default/web']);
     expect(check([...nodes(1), referring()]).findings).toMatchObject([
       { rule: 'unverified', field: 'spec.workloadRef' },
     ]);

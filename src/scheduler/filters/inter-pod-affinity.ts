@@ -4,6 +4,17 @@ import { NodeInfo } from '../node-info';
 import { AffinityRule, PodTemplate } from '../pod-info';
 import { DomainCounter, NO_DOMAIN } from '../topology';
 
+const AFFINITY_UNMET = "node(s) didn't match pod affinity rules";
+
+/** For a term that selects pods by the zone or region label that they get from their node. */
+export const OUTSIDE_SELECTED_DOMAIN = {
+  filter: 'InterPodAffinity',
+  rejection: {
+    reasons: [AFFINITY_UNMET],
+    detail: () => 'affinity: the pods that it selects are in another zone or region',
+  },
+};
+
 export const interPodAffinity: Filter = {
   name: 'InterPodAffinity',
   reads: {
@@ -37,7 +48,7 @@ export const interPodAffinity: Filter = {
       reject(node): Rejection {
         const wanted = unmet(node);
         if (wanted) {
-          return { reasons: ["node(s) didn't match pod affinity rules"], detail: () => describeUnmet(wanted, node) };
+          return { reasons: [AFFINITY_UNMET], detail: () => describeUnmet(wanted, node) };
         }
         const avoided = antiAffinity.find(({ counter }) => counter.at(node) > 0);
         if (avoided) {

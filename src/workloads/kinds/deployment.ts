@@ -14,10 +14,8 @@ const RECREATE: Update = { style: 'rolling', strategyName: 'Recreate', maxSurge:
 
 export const deployment: KindAdapter<Controller> = {
   role: 'replicated',
-  partsOf(object, reader) {
-    const part = deploymentPart(object.spec, ['spec', 'strategy']);
-    return [isTakenOver(object, reader) ? { ...part, replicas: 0 } : part];
-  },
+  partsOf: ({ spec }) => [deploymentPart(spec, ['spec', 'strategy'])],
+  isDormant: isOnlyTemplate,
   nameBehind: behindReplicaSet(REVISION_LABEL),
 };
 
@@ -42,10 +40,11 @@ export function deploymentPart(spec: ControllerSpec | undefined, strategyPath: F
   };
 }
 
-/** An Argo Rollout that takes its template may scale it to zero. */
-function isTakenOver({ metadata }: Controller, reader: Reader): boolean {
+/** One that an Argo Rollout takes its template from runs no pods, once its author or the Rollout scales it to zero. */
+function isOnlyTemplate({ metadata, spec: own }: Controller, reader: Reader): boolean {
   return reader.objectsOf<Rollout>('Rollout.argoproj.io').some(({ spec }) => {
     const { kind, name, scaleDown = '' } = spec?.workloadRef ?? {};
-    return kind === 'Deployment' && name === metadata?.name && ['onsuccess', 'progressively'].includes(scaleDown);
+    const isScaledDown = own?.replicas === 0 || ['onsuccess', 'progressively'].includes(scaleDown);
+    return kind === 'Deployment' && name === metadata?.name && isScaledDown;
   });
 }
