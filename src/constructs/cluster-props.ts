@@ -36,8 +36,8 @@ export interface ClusterProps {
   readonly zones?: string[];
 
   /**
-   * Files or folders that describe it: a cluster file, a `kubectl get -o yaml` dump, Karpenter NodePools or an eksctl
-   * ClusterConfig.
+   * Files or folders that describe it: a cluster file, a `kubectl get -o yaml` dump, Karpenter NodePools, an eksctl
+   * ClusterConfig, or the output of `terraform show -json`.
    *
    * Their other objects, such as running Pods and StorageClasses, are checked together with the app's.
    * @default - it has only the pools that are declared in it

@@ -58,10 +58,13 @@ export function applyBaseline(
   for (const finding of baseline ? judged : []) {
     if (finding.acknowledgement !== undefined || finding.severity === Severity.INFO) continue;
     const { known, hint } = entries.recognise(finding);
-    if (hint) hints.set(finding, hint);
-    else if (isError(finding) && known?.severity === Severity.WARNING)
+    if (hint) {
+      hints.set(finding, hint);
+    } else if (isError(finding) && known?.severity === Severity.WARNING) {
       hints.set(finding, 'The baseline holds it only as a warning.');
-    else if (known) held.add(finding);
+    } else if (known) {
+      held.add(finding);
+    }
   }
   return { held, hints, stale: entries.unmatched() };
 }

@@ -19,8 +19,8 @@ export function withOperatorLabels(declared: Machines, inventory: Inventory): Ma
     machine: T,
   ): T => {
     // GPUs that come through DRA are in a declared machine's capacity alone.
-    const resources = { ...machine.capacity, ...machine.allocatable };
-    const offered = Object.keys(resources).filter((name) => amountOf(name, resources[name]) > 0);
+    const amounts = { ...machine.capacity, ...machine.allocatable };
+    const offered = Object.keys(amounts).filter((name) => amountOf(name, amounts[name]) > 0);
     return rules
       .filter(({ resources }) => offered.some((name) => resources.test(name)))
       .reduce((result, { labels }) => ({ ...result, labels: { ...labels, ...result.labels } }), machine);

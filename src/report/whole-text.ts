@@ -55,6 +55,7 @@ function workloadRows(workloads: readonly WorkloadReport[]): Rows {
     Number(rejected || placed < replicas || rollout === RolloutOutcome.STALLS);
   const scales = workloads.some(({ autoscale }) => autoscale);
   return {
+    // eslint-disable-next-line no-restricted-syntax -- a column's title, not the kind
     header: ['Workload', 'Placed', 'Rollout', ...(scales ? ['At peak'] : []), 'May land on'],
     rows: [...workloads]
       .sort((left, right) => troubled(right) - troubled(left))

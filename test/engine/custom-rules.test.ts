@@ -78,7 +78,7 @@ test('no fix is offered that breaks it', () => {
 });
 
 test('what one rule changes, the next does not see', () => {
-  const rules: IPlacementRule[] = [
+  const two: IPlacementRule[] = [
     {
       id: 'acme.careless',
       check: ({ manifest }) => {
@@ -88,7 +88,7 @@ test('what one rule changes, the next does not see', () => {
     },
     { id: 'acme.has-spec', check: ({ manifest }) => (manifest.spec ? [] : [{ message: 'It has no spec.' }]) },
   ];
-  expect(check([cluster, web()], { rules }).findings).toEqual([]);
+  expect(check([cluster, web()], { rules: two }).findings).toEqual([]);
 });
 
 const returning = (value: unknown) => [{ id: 'acme.odd', check: () => value }];

@@ -60,12 +60,16 @@ test("a Deployment's pods spread over zones without being asked to", () => {
   expect(whereIs([cluster, deployment('probe', { replicas: 2 })])).toContain('b1');
 });
 
-test('explain gives the weighted scores of each plugin', () => {
+// From 1.36 the balance score is for the change that the pod makes, and 75 stands for none.
+test.each([
+  ['1.34', 100],
+  ['1.37', 75],
+])('explain gives the weighted scores of each plugin, on %s', (kubernetesVersion, balance) => {
   const [candidate] = workloadOf(
-    check([node('n1'), pod('probe', { cpu: '1', memory: '4Gi' })], { explain: true }),
+    check([node('n1'), pod('probe', { cpu: '1', memory: '4Gi' })], { explain: true, kubernetesVersion }),
     'probe',
   ).candidates!;
-  expect(candidate.scores).toEqual({ NodeResourcesFit: 75, NodeResourcesBalancedAllocation: 100 });
+  expect(candidate.scores).toEqual({ NodeResourcesFit: 75, NodeResourcesBalancedAllocation: balance });
 });
 
 test('in a cluster too large to score whole, hard constraints hold and the load is even', () => {

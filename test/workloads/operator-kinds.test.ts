@@ -211,8 +211,10 @@ describe('Argo Rollouts', () => {
         ({ replicas }) => replicas,
       );
     expect([counts(), counts('onsuccess')]).toEqual([[3, 2], [2]]);
-    const template = deployment('old', { replicas: 0 });
-    expect(check([...nodes(2), template, referring()]).workloads.map(({ id }) => id)).toEqual(['Rollout/default/web']);
+    const scaledDown = deployment('old', { replicas: 0 });
+    expect(check([...nodes(2), scaledDown, referring()]).workloads.map(({ id }) => id)).toEqual([
+      'Rollout/default/web',
+    ]);
     expect(check([...nodes(1), referring()]).findings).toMatchObject([
       { rule: 'unverified', field: 'spec.workloadRef' },
     ]);

@@ -39,8 +39,9 @@ export function settlePools(wishes: readonly StatedWish[]): StatedWish[] {
   if (required.length > 0) {
     const named = required.flatMap(({ pools }) => pools);
     const open = named.filter(isOpen);
-    if (open.length === 0)
+    if (open.length === 0) {
       contradiction(obstaclesTo(named), `together they leave none of the pools ${poolNames(named)}`);
+    }
     const [selector, ...others] = distinct(open.map((pool) => pool.selector));
     const selection = others.length === 0 ? { nodeSelector: selector } : { nodes: termsForAny(open) };
     settled.push(...required.flatMap((wish) => [derive(wish, selection), ...accessTo(wish, open)]));

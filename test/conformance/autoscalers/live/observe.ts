@@ -25,6 +25,7 @@ const choosesDomain = ({ spec }: Manifest) =>
 /**
  * Empties the cluster, applies a setup, and lets Karpenter and the scheduler take turns until neither has more to do.
  * In an even `run` the nodes of a batch turn ready together, and in an odd one each is filled before the next.
+ * From the third on, the workloads arrive one by one, in the opposite order.
  */
 export async function observeGrowth(
   cluster: LiveCluster,
@@ -36,7 +37,11 @@ export async function observeGrowth(
   const setting = objects.filter((object) => KINDS.includes(object.kind) && !isWorkload(object));
   for (const object of [BYSTANDER, ...setting]) await create(cluster, object);
   await cluster.catchUp();
-  for (const object of objects.filter(isWorkload)) await create(cluster, object);
+  const workloads = objects.filter(isWorkload);
+  for (const object of run < 2 ? workloads : workloads.reverse()) {
+    await create(cluster, object);
+    if (run >= 2) await cluster.settle();
+  }
   await cluster.settle();
 
   const grown = await grow(cluster, karpenter, run);
