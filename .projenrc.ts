@@ -58,7 +58,9 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     updateSnapshot: javascript.UpdateSnapshot.NEVER,
     junitReporting: false,
     jestConfig: {
-      collectCoverage: false,
+            collectCoverage: false,
+      // By default jest leaves a core idle, which on two cores is half of them.
+      maxWorkers: '100%',
       moduleNameMapper: {
         '^cdk8s-placement$': '<rootDir>/src',
         '^cdk8s-placement/jest$': '<rootDir>/src/integrations/jest',
@@ -105,6 +107,9 @@ project.compileTask.exec('tsx scripts/bundle/main.ts');
 
 // npm runs this after `npm ci`, before `npm pack`, and when it installs from a git URL.
 project.setScript('prepare', 'projen compile');
+
+// A global is slow to look up in jest's sandbox, and the engine uses these two in its inner loops.
+project.jest!.config.sandboxInjectedGlobals = ['Math', 'Infinity'];
 
 // Some tests run the built package.
 project.testTask.reset('jest --ci', { receiveArgs: true });

@@ -1,10 +1,10 @@
 import { hintsFor } from './hints';
 import { Checked, Problem, problemOf } from './problem';
 import { TriedFix } from './step';
+import { FEWEST_TRIALS_ALONE, MOST_TRIALS_ALONE, MOST_TRIALS_TOGETHER } from '../limits';
 import { fixAlone } from './trials/alone';
 import { fixTogether } from './trials/together';
 import { Trials } from './trials/work';
-import { FEWEST_TRIALS_ALONE, MOST_TRIALS_ALONE, MOST_TRIALS_TOGETHER } from '../limits';
 import { isError, Judged } from '../rules/judgement';
 
 export interface Advice {

@@ -1,9 +1,9 @@
 import { Construct } from 'constructs';
 import { FileProvisioner, FileProvisionerProps } from './provisioner';
+import { describeMachine, MachineType, managedGroupPodLimit, regionOf } from '../catalog';
 import { KUBERNETES_DOMAINS, reservedBy } from './shared/label-rules';
 import { checkRoom, diskGiBFor, isSized, shapeOf, typesFor } from './shared/machines';
 import { PoolPlan } from './shared/pool-plan';
-import { describeMachine, MachineType, managedGroupPodLimit, regionOf } from '../catalog';
 import { EKSCTL_POOL_LABEL } from '../catalog/platforms';
 import { checkName, checkText, refuse } from '../constructs/props';
 import { TEMPLATE_TAG_PREFIX } from '../input/cluster/auto-scaling-group';

@@ -1,9 +1,9 @@
 import { Construct } from 'constructs';
 import { FileProvisioner, FileProvisionerProps } from './provisioner';
+import { PLATFORMS } from '../catalog';
 import { refusedByKubelet } from './shared/label-rules';
 import { PoolPlan } from './shared/pool-plan';
 import { labelsAt } from './shared/standing-nodes';
-import { PLATFORMS } from '../catalog';
 import { checkText } from '../constructs/props';
 import { formatYaml } from '../input/cluster/file/write';
 import { unlessEmpty } from '../kube/collections';

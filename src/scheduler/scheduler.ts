@@ -4,8 +4,8 @@ import { PodFit } from './pod-fit';
 import { PodInfo, PodTemplate } from './pod-info';
 import { bestPreemptionFor, Preemption } from './preemption';
 import { totalScores } from './scores';
-import { nodePreferences } from './scores/node-affinity';
 import { FULLY_SCORED_NODES, SAMPLE_WITHOUT_PREFERENCES } from '../limits';
+import { nodePreferences } from './scores/node-affinity';
 
 /** Picks one of the feasible nodes, of which there are at least two. */
 export type NodeChoice = (pod: PodInfo, feasible: readonly NodeInfo[], cluster: ClusterState) => NodeInfo;

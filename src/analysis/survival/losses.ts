@@ -53,7 +53,7 @@ export class Losses {
     const { simulation } = this;
     const hit = new Set(event.nodes.flatMap(({ pods }) => pods.map((pod) => simulation.setOf(pod))));
     const watched = [...hit].filter((set) => this.goals.has(set));
-    const after = <T,>(reversed: boolean, look: () => T): T =>
+    const after = <T>(reversed: boolean, look: () => T): T =>
       simulation.cluster.journal.tentatively(() => {
         new Disruption(simulation, reversed).strike([event]);
         return look();

@@ -68,7 +68,7 @@ function faultsIn(value: any, { fields, list, map, scalars }: Model, path: strin
 
 let seed = 1;
 const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
-const pick = <T,>(choices: T[]) => choices[Math.floor(random() * choices.length)];
+const pick = <T>(choices: T[]) => choices[Math.floor(random() * choices.length)];
 
 const JUNK = [null, undefined, true, 1.5, NaN, 10n, '', 'a b', [], [null], [[]], {}, { a: null }];
 const SAMPLES: Record<string, unknown[]> = {
