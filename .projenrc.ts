@@ -58,7 +58,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     updateSnapshot: javascript.UpdateSnapshot.NEVER,
     junitReporting: false,
     jestConfig: {
-            collectCoverage: false,
+      collectCoverage: false,
       // By default jest leaves a core idle, which on two cores is half of them.
       maxWorkers: '100%',
       moduleNameMapper: {

@@ -53,7 +53,7 @@ export function replacePool(
     disruption.strike([{ nodes: [node], effect: effectOf({ cordon: true }) }]);
     if (!disruption.drain([node])) break;
     disruption.remove(node);
-        replaced++;
+    replaced++;
     // The next node takes minutes, and a pod that the old one's empty domain held back does not wait for it.
     addUpTo(added);
     addUpTo(replaced + surge);

@@ -37,7 +37,7 @@ export async function replacePool(cluster: LiveCluster, pool: string, surge: num
     await api.must('DELETE', pathOf(node));
     await cluster.catchUp();
     await Promise.all(podsOn().map((pod) => forceDelete(api, pod)));
-        await cluster.settle();
+    await cluster.settle();
     await addUpTo(at + 1 + surge);
   }
   return { replaced: old.length, blockedBy: [], fewest };
