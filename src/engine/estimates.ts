@@ -2,13 +2,14 @@ import { Analysis } from '../analysis/analysis';
 import { Severity } from '../api/finding';
 import { CheckOptions } from '../api/options';
 import { isRuleId } from '../api/rule-ids';
+import { namesOf } from '../input/platform/system-pods';
 import { sortedBy } from '../kube/collections';
 import { own } from '../kube/labels';
 import { listed } from '../kube/wording';
 import { isError, Judged } from '../rules/judgement';
 
 /**
- * Makes a warning of each error that goes away once the platform's estimated pods are left out.
+ * Makes a warning of each error that goes away once the estimated system pods are left out.
  * @param judgeWithout The findings of the same check without those pods.
  */
 export function allowForEstimates(
@@ -17,7 +18,7 @@ export function allowForEstimates(
   { severities }: CheckOptions,
   judgeWithout: () => readonly Judged[],
 ): readonly Judged[] {
-  const estimates = [...model.systemPods.counted].filter(({ isEstimate }) => isEstimate).map(({ name }) => name);
+  const estimates = [...model.systemPods.counted].filter(({ isEstimate }) => isEstimate);
   const mayYield = (finding: Judged) =>
     isError(finding) &&
     isRuleId(finding.rule) &&
@@ -25,7 +26,13 @@ export function allowForEstimates(
     (annotations.of(finding.index)?.severities.get(finding.rule) ?? own(severities, finding.rule)) === undefined;
   if (estimates.length === 0 || !judged.some(mayYield)) return judged;
   const failing = new Set(judgeWithout().filter(isError).flatMap(involvedIn));
-  const caveat = `This rests on an estimate of the platform's own pods: it does not happen without ${listed(estimates.sort())}.`;
+  const overcounted = namesOf(estimates.filter(({ isOvercounted }) => isOvercounted));
+  const without = `it does not happen without ${listed(namesOf(estimates))}.`;
+  const caveat =
+    overcounted.length === 0
+      ? `This rests on an estimate of the platform's own pods: ${without}`
+      : `This rests on an estimate of the system pods: ${without} Every new node of a pool is given ${listed(overcounted)}, ` +
+        'though the zone or a label chosen at launch decides what runs there.';
   const softened = judged.map((finding) =>
     mayYield(finding) && !involvedIn(finding).some((id) => failing.has(id))
       ? {

@@ -53,15 +53,14 @@ export function maxNodesOf({ recipe, nodes }: NodeGroup): number | undefined {
 }
 
 export function reportSystemPods({ cluster, model }: Simulation): SystemPodReport[] | undefined {
-  const counts = new Map<PlatformPod, number>();
-  for (const node of cluster.nodes) {
-    for (const pod of model.systemPods.on(node, node.group.name)) tally(counts, pod, 1);
-  }
-  const reports = Array.from(counts, ([pod, pods]) => ({
-    id: systemPodId(pod),
-    pods,
-    requests: Object.fromEntries(Object.keys(pod.requests).map((resource) => [resource, requestedBy([pod], resource)])),
-    estimated: pod.isEstimate ?? false,
+  const all = Array.from(cluster.nodes, (node) => model.systemPods.on(node, node.group.name)).flat();
+  const reports = Array.from(groupBy(all, systemPodId), ([id, pods]) => ({
+    id,
+    pods: pods.length,
+    requests: Object.fromEntries(
+      Object.keys(pods[0].requests).map((resource) => [resource, requestedBy([pods[0]], resource)]),
+    ),
+    estimated: pods.some(({ isEstimate }) => isEstimate),
   }));
   return unlessEmpty(sortedBy(reports, ({ id }) => [id]));
 }

@@ -49,7 +49,7 @@ function allowanceFor(
   aftermath: Aftermath | undefined,
   excused: ReadonlySet<string> | undefined,
 ): string | undefined {
-  if (excused?.has(workload.id)) return "placed only if the platform's own pods take less than is estimated";
+  if (excused?.has(workload.id)) return 'placed only if the system pods take less than is estimated';
   if (workload.status === 'unmodelled') return 'placed in a way that is not modelled';
   if (shortage?.certainty === 'queued') return 'waiting in a queue';
   if (shortage?.certainty === 'order') return 'placed only if the others arrive in another order';

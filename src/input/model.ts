@@ -48,7 +48,7 @@ export interface ModelOptions {
   readonly workloadKinds?: readonly KindDescription[];
   readonly platformPods?: boolean;
   readonly scenario?: { readonly loseSpot?: boolean };
-  /** Leave out those of the platform's pods that are estimates. */
+  /** Leave out the system pods that are estimates. */
   readonly omitsEstimates?: boolean;
   /** Only constructs know of these: the manifests show no trace of an intent that passed them by. */
   readonly skippedIntents?: readonly Remark[];
@@ -195,9 +195,8 @@ function countSystemPods(
   workloads: readonly Workload[],
   options: ModelOptions,
 ): SystemPods {
-  const countsPlatformPods = options.platformPods ?? cluster.platformPods ?? true;
-  const platformPods = !countsPlatformPods ? 'none' : options.omitsEstimates ? 'certain' : 'all';
-  return new SystemPods({ cluster, nodes }, workloads, platformPods);
+  const platformPods = options.platformPods ?? cluster.platformPods ?? true;
+  return new SystemPods({ cluster, nodes }, workloads, { platformPods, omitsEstimates: options.omitsEstimates });
 }
 
 /** Takes from each workload what the input is not enough to judge, and indexes the pods that are left. */

@@ -31,6 +31,11 @@ const OLDER_LABELS = [
   [REGION_LABEL, 'failure-domain.beta.kubernetes.io/region'],
 ];
 
+/** The label whose value an older one repeats. Any other stands for itself. */
+export function currentLabelFor(key: string): string {
+  return OLDER_LABELS.find(([, older]) => older === key)?.[0] ?? key;
+}
+
 /** The labels of a node that a pool makes, once it has registered. */
 export function registeredLabels(name: string, declared: Labels): Labels {
   const labels: Record<string, string> = { [HOSTNAME_LABEL]: name, ...declared };

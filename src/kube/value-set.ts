@@ -60,6 +60,19 @@ export function intersection(left: ValueSet, right: ValueSet): ValueSet {
   return { complement: false, values, mayBeAbsent };
 }
 
+/** Whether all that is in `set` is in `other` too. */
+export function isSubset(set: ValueSet, other: ValueSet): boolean {
+  if (set.mayBeAbsent && !other.mayBeAbsent) return false;
+  if (!set.complement) return [...set.values].every((value) => contains(other, value));
+  const { above, below } = intersection(set, other);
+  return (
+    other.complement &&
+    above === set.above &&
+    below === set.below &&
+    ![...other.values].some((value) => contains(set, value))
+  );
+}
+
 /** Undefined stands for the label's absence. */
 export function contains(set: ValueSet, value: string | undefined): boolean {
   if (value === undefined) return set.mayBeAbsent;

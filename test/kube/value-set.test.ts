@@ -1,6 +1,6 @@
 import { valueMeets } from '../../src/kube/selectors';
 import { Requirement } from '../../src/kube/types';
-import { contains, integerNextTo, isEmpty, valuesMeeting } from '../../src/kube/value-set';
+import { contains, integerNextTo, isEmpty, isSubset, valuesMeeting } from '../../src/kube/value-set';
 import { Random } from '../conformance/random';
 
 const OPERATORS = ['In', 'NotIn', 'NotIn', 'Exists', 'DoesNotExist', 'Gt', 'Gt', 'Lt', 'Lt', 'Unknown'];
@@ -21,6 +21,23 @@ test('a set holds just the values that meet every requirement', () => {
       requirements,
       members,
       isEmpty: members.every((value) => value === '02' && !isListed),
+    });
+  }
+});
+
+test('a subset has no value that the other set lacks', () => {
+  const random = new Random('subsets');
+  const some = () => valuesMeeting(random.times(0, 2, () => on(random.pick(OPERATORS), ...random.some(0, 3, NAMED))));
+  for (let round = 0; round < 3000; round++) {
+    const [set, other] = [some(), some()];
+    const extra = isSubset(set, other)
+      ? UNIVERSE.filter((value) => contains(set, value) && !contains(other, value))
+      : [];
+    expect({ set, other, extra, holdsItself: isSubset(set, set) }).toEqual({
+      set,
+      other,
+      extra: [],
+      holdsItself: true,
     });
   }
 });

@@ -1,6 +1,6 @@
 import { SystemPodDescription, systemPodId } from '../../catalog';
 import { Model, withPools } from '../../input/model';
-import { tolerationsOf } from '../../input/platform/system-pods';
+import { tolerationsOf } from '../../input/platform/system-pod-hosts';
 import { isDaemon, Workload } from '../../input/workload';
 import { PodSpec } from '../../kube/types';
 import { NodeInfo } from '../../scheduler/node-info';

@@ -1,29 +1,29 @@
+import { runsOn, selectionsOf, shareOfNewNodes } from './system-pod-hosts';
 import { PlatformPod, platformPodsOf, SystemPodDescription, systemPodId } from '../../catalog';
 import { memo, sortedBy, sum } from '../../kube/collections';
-import { own, registeredLabels, tellsWhereNodeIs } from '../../kube/labels';
+import { currentLabelFor, own, tellsWhereNodeIs } from '../../kube/labels';
 import { amountOf, toQuantity } from '../../kube/quantity';
-import { hasLabels, meetsAll } from '../../kube/selectors';
-import { blockingTaints } from '../../kube/taints';
-import { Labels, NodeTaint, ResourceList, Toleration } from '../../kube/types';
+import { NamedLabels } from '../../kube/selectors';
+import { Labels, ResourceList } from '../../kube/types';
 import { ClusterDescription, PoolDescription } from '../cluster/description';
 import { StandingNode } from '../standing-nodes';
 import { Workload } from '../workload';
 
-/** Which of the platform's pods to count. Those that are declared always count. */
-export type PlatformPodChoice = 'all' | 'certain' | 'none';
+interface Choice {
+  /** Whether to count the platform's pods, beside those that are declared. */
+  readonly platformPods: boolean;
+  readonly omitsEstimates?: boolean;
+}
 
 interface Room {
   readonly cluster: ClusterDescription;
   readonly nodes: readonly StandingNode[];
 }
 
-interface Host {
-  readonly labels: Labels;
-  readonly taints: readonly NodeTaint[];
+interface CountedPod extends PlatformPod {
+  /** It runs on only some of a pool's new nodes, and is counted on all of them. That makes it an estimate. */
+  readonly isOvercounted?: boolean;
 }
-
-const EVERY_TAINT: readonly Toleration[] = [{ operator: 'Exists' }];
-const ADD_ON_TAINT: readonly Toleration[] = [{ key: 'CriticalAddonsOnly', operator: 'Exists' }];
 
 /**
  * The pods that take room without being in the input. They are not simulated: what they request is taken off each
@@ -33,20 +33,28 @@ export class SystemPods {
   /** The pools and standing nodes, with only the room that is left. */
   public readonly room: Room;
   /** Those that took room from some node or machine. */
-  public readonly counted = new Set<PlatformPod>();
+  public readonly counted = new Set<CountedPod>();
   /** Those that have a number of replicas, and take room wherever they find it. */
   public readonly replicated: readonly PlatformPod[] = [];
   private readonly declared: readonly SystemPodDescription[];
   private readonly perNode: readonly PlatformPod[];
+  /** The label keys that the pods on every node select by. */
+  private readonly selectedKeys: readonly string[];
+  private readonly onNew = new Map<string, Map<string, CountedPod[]>>();
   private readonly onStanding = new Map<string, PlatformPod[]>();
   private readonly reduced = new Map<ResourceList, Map<string, ResourceList>>();
 
-  constructor({ cluster, nodes }: Room, workloads: readonly Workload[], choice: PlatformPodChoice) {
+  constructor(
+    { cluster, nodes }: Room,
+    workloads: readonly Workload[],
+    private readonly choice: Choice,
+  ) {
     const declared = cluster.systemPods ?? [];
     this.declared = declared;
-    const ofPlatform = platformPodsOf(choice === 'none' ? undefined : cluster.platform).filter(
+    const ofPlatform = platformPodsOf(choice.platformPods ? cluster.platform : undefined).filter(
       (pod) =>
-        (choice === 'all' || !pod.isEstimate) && !declared.some((other) => systemPodId(other) === systemPodId(pod)),
+        !(choice.omitsEstimates && pod.isEstimate) &&
+        !declared.some((other) => systemPodId(other) === systemPodId(pod)),
     );
     const namesakes = (pod: SystemPodDescription) =>
       workloads.filter(({ name, namespace }) => name === pod.name && namespace === pod.namespace);
@@ -55,6 +63,7 @@ export class SystemPods {
       namesakes(pod).every(({ index }) => index === undefined),
     );
     this.perNode = absent.filter(({ replicas }) => replicas === undefined);
+    this.selectedKeys = [...new Set(this.perNode.flatMap(selectionsOf).flatMap((all) => all.map(({ key }) => key)))];
     this.room = { cluster, nodes };
     if (absent.length === 0) return;
 
@@ -79,18 +88,36 @@ export class SystemPods {
   }
 
   /** Those on a standing node, or on one that its pool has added. */
-  public on(node: Host & { readonly name: string }, poolName: string): readonly PlatformPod[] {
+  public on(node: NamedLabels, poolName: string): readonly PlatformPod[] {
     if (this.counted.size === 0) return [];
     const standing = this.onStanding.get(node.name);
     if (standing) return standing;
     const pool = this.room.cluster.pools.find(({ name }) => name === poolName)!;
-    const isChosen = (key: string) => tellsWhereNodeIs(key) || pool.openLabels?.some((open) => open.key === key);
-    return this.onNewNode(pool, Object.fromEntries(Object.entries(node.labels).filter(([key]) => !isChosen(key))));
+    return this.onNewNode(
+      pool,
+      Object.fromEntries(Object.entries(node.labels).filter(([key]) => !tellsWhereNodeIs(key))),
+    );
   }
 
-  /** A pool that is known only from a dump has what the dump shows of the platform's pods, on new nodes too. */
-  private onNewNode({ taints, source }: PoolDescription, labels: Labels): PlatformPod[] {
-    return this.perNode.filter((pod) => (source || this.declared.includes(pod)) && runsOn(pod, { labels, taints }));
+  /**
+   * A pool that is known only from a dump has what the dump shows of the platform's pods, on new nodes too.
+   * @param labels Those of a machine, or of a node that was made of it.
+   */
+  private onNewNode(pool: PoolDescription, labels: Labels): readonly CountedPod[] {
+    // A pool may have a thousand machines, and few of them differ in what these pods ask about.
+    const known = memo(this.onNew, pool.name, () => new Map<string, CountedPod[]>());
+    const asked = this.selectedKeys.map((key) => own(labels, key) ?? own(labels, currentLabelFor(key)));
+    return memo(known, JSON.stringify(asked), () =>
+      this.perNode
+        .filter((pod) => pool.source || this.declared.includes(pod))
+        .flatMap((pod): CountedPod[] => {
+          const share = shareOfNewNodes(pod, pool, labels);
+          if (share === 'all') return [pod];
+          return share === 'some' && !this.choice.omitsEstimates
+            ? [{ ...pod, isEstimate: true, isOvercounted: true }]
+            : [];
+        }),
+    );
   }
 
   /** One replica each to the largest nodes that have room, as the scheduler would, and round again for the rest. */
@@ -111,14 +138,8 @@ export class SystemPods {
   }
 
   private reducedPool(pool: PoolDescription): PoolDescription {
-    const keys = this.perNode.flatMap(keysAskedBy);
-    // A pool may have a thousand machines, and few of them differ in what these pods ask about.
-    const byLabels = new Map<string, PlatformPod[]>();
     const machines = pool.machines.map((machine) => {
-      const asked = keys.map((key) => own(machine.labels, key) ?? (key.startsWith('beta.') && machine.name));
-      const pods = memo(byLabels, JSON.stringify(asked), () =>
-        this.onNewNode(pool, registeredLabels('', { ...machine.labels, ...pool.labels })),
-      );
+      const pods = this.onNewNode(pool, machine.labels);
       const { allocatable, capacity = allocatable } = machine;
       return { ...machine, allocatable: this.less(allocatable, pods), capacity };
     });
@@ -152,23 +173,7 @@ export function requestedBy(pods: readonly SystemPodDescription[], resource: str
   return sum(pods, ({ requests }) => (Object.hasOwn(requests, resource) ? amountOf(resource, requests[resource]) : 0));
 }
 
-function keysAskedBy({ nodeSelector = {}, nodeSelectorTerms = [] }: SystemPodDescription): string[] {
-  const requirements = nodeSelectorTerms.flatMap(({ matchExpressions = [] }) => matchExpressions);
-  return [...Object.keys(nodeSelector), ...requirements.map(({ key }) => key)];
-}
-
-export function tolerationsOf({ tolerations, replicas }: SystemPodDescription): readonly Toleration[] {
-  return tolerations ?? (replicas === undefined ? EVERY_TAINT : ADD_ON_TAINT);
-}
-
-function runsOn(pod: SystemPodDescription, { labels, taints }: Host): boolean {
-  const { nodeSelector = {}, nodeSelectorTerms } = pod;
-  return (
-    hasLabels(nodeSelector, labels) &&
-    (nodeSelectorTerms?.some(
-      ({ matchExpressions = [] }) => matchExpressions.length > 0 && meetsAll(matchExpressions, labels),
-    ) ??
-      true) &&
-    blockingTaints(taints, tolerationsOf(pod)).length === 0
-  );
+/** In order, and each once. */
+export function namesOf(pods: Iterable<SystemPodDescription>): string[] {
+  return [...new Set(Array.from(pods, ({ name }) => name))].sort();
 }

@@ -2,6 +2,7 @@ import { Analysis } from '../../analysis/analysis';
 import { Shortage } from '../../analysis/shortage';
 import { Severity } from '../../api/finding';
 import { RuleId } from '../../api/rule-ids';
+import { namesOf } from '../../input/platform/system-pods';
 import { isBarePod, isDaemon, Workload } from '../../input/workload';
 import { secondsUntilEviction } from '../../kube/taints';
 import { counted, listed, paragraph } from '../../kube/wording';
@@ -64,7 +65,7 @@ function lacksRoom({ diagnosis }: Shortage): boolean {
 
 /** The numbers of a shortage of room would not add up without this. */
 function systemPodNote(shortage: Shortage, { model }: Analysis): string | undefined {
-  const names = [...model.systemPods.counted].map(({ name }) => name).sort();
+  const names = namesOf(model.systemPods.counted);
   return names.length > 0 && lacksRoom(shortage)
     ? `A node's room is what ${listed(names)} leave${names.length > 1 ? '' : 's'}.`
     : undefined;

@@ -173,3 +173,45 @@ test('a label with an empty value is told from none, among the machines of one p
   const cluster = file({ systemPods }, { minNodes: 0, maxNodes: 1, machines });
   expect(raised([cluster, web(1, { cpu: '1500m' })])).toEqual([]);
 });
+
+describe('one that selects by what a node gets at launch', () => {
+  const ZONE = 'topology.kubernetes.io/zone';
+  const agent = (...matchExpressions) => [
+    { name: 'agent', requests: { cpu: '1' }, nodeSelectorTerms: [{ matchExpressions }] },
+  ];
+  const cluster = (requirement, pool = {}) =>
+    file(
+      { zones: ['a', 'b'], systemPods: agent(requirement) },
+      { minNodes: 0, maxNodes: 2, openLabels: [req('tier', 'In', 'x', 'y'), req('team', 'Exists')], ...pool },
+    );
+  const large = web(1, { cpu: '3500m' });
+
+  test.each([
+    [req(ZONE, 'In', 'a', 'b'), ['error unschedulable']],
+    [req(ZONE, 'In', 'a'), ['warning unschedulable']],
+    [req(ZONE, 'NotIn', 'a'), ['warning unschedulable']],
+    [req(ZONE, 'NotIn', 'a', 'b'), []],
+    [req('failure-domain.beta.kubernetes.io/zone', 'Exists'), ['error unschedulable']],
+    [req('tier', 'In', 'x', 'y', 'z'), ['error unschedulable']],
+    [req('tier', 'In', 'y'), ['warning unschedulable']],
+    [req('tier', 'In', 'z'), []],
+    [req('team', 'Exists'), ['error unschedulable']],
+    [req('team', 'NotIn', 'ml'), ['warning unschedulable']],
+    [req('team', 'DoesNotExist'), []],
+  ])('%j leaves a large pod %j', (requirement, findings) => {
+    expect(raised([cluster(requirement), large])).toEqual(findings);
+  });
+
+  test('the warning says why, with or without the pods of the platform', () => {
+    const [{ message }] = check([cluster(req(ZONE, 'In', 'a')), large], { platformPods: false }).findings;
+    expect(message).toContain('it does not happen without agent. Every new node of a pool is given agent');
+  });
+
+  test('is exact on standing nodes, and listed once', () => {
+    const standing = cluster(req(ZONE, 'In', 'a'), { minNodes: 2, maxNodes: 3 });
+    expect(check([standing]).systemPods).toMatchObject([{ pods: 1, estimated: false }]);
+    const grown = check([standing, web(3, { cpu: '2500m' })]);
+    expect(grown.systemPods).toMatchObject([{ pods: 2, estimated: true }]);
+    expect(grown.pools[0].zones.map(({ nodes, allocatable }) => allocatable.cpu / nodes)).toEqual([4000, 4000]);
+  });
+});
