@@ -1,5 +1,6 @@
 import { podName, Workload } from './workload';
 import { ClaimSpec, PodSpec } from '../kube/types';
+import { claimTemplateField, podField } from '../workloads/field-map';
 
 /** A pod's use of a PersistentVolumeClaim. */
 export interface ClaimUse {
@@ -39,4 +40,12 @@ export function claimsInSpec({ volumes = [] }: PodSpec, pod: string): ClaimUse[]
         ]
       : [];
   });
+}
+
+/** Where the user writes the claim template or the volume of this name. Undefined for a volume that is injected. */
+export function claimField(workload: Workload, volume: string): string | undefined {
+  const template = workload.part.claimTemplates?.findIndex(({ metadata }) => metadata?.name === volume) ?? -1;
+  if (template >= 0) return claimTemplateField(workload, template);
+  const at = workload.written.volumes?.findIndex(({ name }) => name === volume) ?? -1;
+  return at >= 0 ? podField(workload, `volumes[${at}]`) : undefined;
 }

@@ -1,4 +1,5 @@
 import { Admission } from './admission';
+import { withClaimLimits } from './admission/claim-limits';
 import { Kueue } from './admission/kueue';
 import { withAssumptions } from './assumptions';
 import { Budget, readBudgets } from './budgets';
@@ -185,7 +186,7 @@ function admitWorkloads(setting: Setting): { admitted: readonly Workload[]; devi
     scaleRanges: readScaleRanges((groupKind) => inventory.accepted(groupKind)),
     remarks,
   });
-  const admitted = withTopologyLabels(read, nodes, release, remarks);
+  const admitted = withTopologyLabels(withClaimLimits(read, setting), nodes, release, remarks);
   const namesClaims = () => admitted.some(({ spec }) => spec.resourceClaims?.length);
   return { admitted, devices: devices ?? (namesClaims() ? new Devices(deviceContext) : undefined) };
 }

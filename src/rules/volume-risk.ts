@@ -2,7 +2,7 @@ import { Observation, Rule } from './rule';
 import { isLanding } from './shared/nodes';
 import { Analysis, Outcome } from '../analysis/analysis';
 import { rollingPace } from '../analysis/rollout/strategy';
-import { claimsOf, ClaimUse } from '../input/claims';
+import { claimField, claimsOf, ClaimUse } from '../input/claims';
 import { Workload } from '../input/workload';
 import { groupBy, sum } from '../kube/collections';
 import { isControlPlane } from '../kube/control-plane';
@@ -14,7 +14,6 @@ import { listed } from '../kube/wording';
 import { NodeInfo } from '../scheduler/node-info';
 import { Claim } from '../scheduler/storage';
 import { PodSet } from '../simulation/pod-set';
-import { claimTemplateField, podField } from '../workloads/field-map';
 
 interface Use extends ClaimUse {
   readonly outcome: Outcome & { set: PodSet };
@@ -131,9 +130,6 @@ function keepsTogether({ written, labels }: Workload): boolean {
   return selectsOnSameNode(requiredAffinity(written), labels);
 }
 
-function fieldOf({ outcome: { workload }, volume }: Use): string | undefined {
-  const at = workload.part.claimTemplates?.findIndex(({ metadata }) => metadata?.name === volume) ?? -1;
-  return at >= 0
-    ? claimTemplateField(workload, at)
-    : podField(workload, `volumes[${workload.written.volumes!.findIndex(({ name }) => name === volume)}]`);
+function fieldOf({ outcome, volume }: Use): string | undefined {
+  return claimField(outcome.workload, volume);
 }

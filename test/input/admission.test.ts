@@ -127,3 +127,59 @@ test('ExtendedResourceToleration lets a GPU pod past the GPU taint', () => {
     true,
   ]);
 });
+
+describe('a LimitRange for claims', () => {
+  const bounds = limitRange({ type: 'PersistentVolumeClaim', min: { storage: '1Gi' }, max: { storage: '10Gi' } });
+  const fast = object('storage.k8s.io/v1', 'StorageClass', 'fast', {
+    provisioner: 'disks.example.com',
+    volumeBindingMode: 'WaitForFirstConsumer',
+  });
+  const sized = (storage: string) => ({
+    spec: { storageClassName: 'fast', accessModes: ['ReadWriteOnce'], resources: { requests: { storage } } },
+  });
+  const claim = (name: string, storage: string, metadata = {}) => ({
+    ...object('v1', 'PersistentVolumeClaim', name, sized(storage)),
+    metadata: { name, ...metadata },
+  });
+  const db = (storage: string) => {
+    const set = statefulSet('db', { replicas: 2 });
+    return { ...set, spec: { ...set.spec, volumeClaimTemplates: [{ metadata: { name: 'data' }, ...sized(storage) }] } };
+  };
+  const web = (volume: object) => deployment('web', { volumes: [{ name: 'data', ...volume }] });
+  const checked = (...objects: unknown[]) => check([node('n1'), bounds, fast, objects]);
+  const refusals = (...objects: unknown[]) =>
+    checked(...objects)
+      .findings.filter(({ severity }) => severity === 'error')
+      .map(({ rule, field, message }) => `${rule} ${field} ${message}`);
+
+  test.each(['1Gi', '10240Mi', '${SIZE}'])('allows %s', (size) => {
+    expect(refusals(db(size), claim('lone', size))).toEqual([]);
+  });
+
+  test('refuses a claim template, and none of its pods is placed', () => {
+    expect(refusals(db('11Gi'))).toEqual([
+      'admission-refused spec.volumeClaimTemplates[0] LimitRange limits refuses PersistentVolumeClaim data-db-0: ' +
+        'its storage request of 11Gi is above the maximum of 10Gi. No pod that needs the claim can start.',
+    ]);
+    expect(workloadOf(checked(db('11Gi')), 'db').placed).toBe(0);
+  });
+
+  test('refuses an ephemeral volume', () => {
+    expect(refusals(web({ ephemeral: { volumeClaimTemplate: sized('1G') } }))).toEqual([
+      expect.stringMatching(/spec.template.spec.volumes\[0\] .* 1G is below the minimum of 1Gi/),
+    ]);
+  });
+
+  test('refuses a claim, and stops the pods that name it', () => {
+    expect(refusals(claim('big', '1Ti'), web({ persistentVolumeClaim: { claimName: 'big' } })).sort()).toEqual([
+      expect.stringMatching(/^admission-refused spec.resources.requests.storage .* PersistentVolumeClaim big/),
+      expect.stringMatching(/^admission-refused spec.template.spec.volumes\[0\] .* PersistentVolumeClaim big/),
+    ]);
+  });
+
+  test('leaves alone the claims of another namespace, and those that exist', () => {
+    const existing = [0, 1].map((ordinal) => claim(`data-db-${ordinal}`, '1Ti', { uid: `${ordinal}` }));
+    expect(refusals(claim('big', '1Ti', { namespace: 'other' }), db('1Ti'), ...existing)).toEqual([]);
+    expect(refusals(db('1Ti'), existing[0])).toEqual([expect.stringContaining('data-db-1')]);
+  });
+});

@@ -18,12 +18,15 @@ const WHOLE_ITEMS = new Set([
 const LABEL_FIELDS = new Set(['labels', 'matchLabels', 'selector', 'labelSelector']);
 const OBJECT_NAME = /^(name|namespace|generateName|claimName|serviceName|serviceAccountName|secretName)$/;
 
+/** The size of a claim whose size is a placeholder. */
+export const STORAGE_STAND_IN = '1';
+
 /** An absent request would default to the limit, and a claim has to ask for something. */
 const LEAST_REQUESTS = new Map([
   ['cpu', '0'],
   ['memory', '0'],
   ['ephemeral-storage', '0'],
-  ['storage', '1'],
+  ['storage', STORAGE_STAND_IN],
 ]);
 
 /** The object as it would be if each placeholder had the value that asks least of the cluster. */
