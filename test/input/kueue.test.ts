@@ -414,3 +414,13 @@ describe('the parts of one object', () => {
     expect(landings(clusterQueue({ fixed: 4 }), groups(1))).toEqual(['', '']);
   });
 });
+
+test.each([
+  [{ resourceClaimTemplateName: 'gpu' }, 'deviceClassMappings'],
+  [{ resourceClaimName: 'gpu' }, 'only claims that come from a ResourceClaimTemplate'],
+])('what a queue makes of the claim %j is unverified', (use, words) => {
+  const { findings } = runPartial(clusterQueue({ fixed: 4 }), batch({ resourceClaims: [{ name: 'gpu', ...use }] }));
+  expect(findings).toContainEqual(
+    expect.objectContaining({ rule: 'unverified', message: expect.stringContaining(words) }),
+  );
+});

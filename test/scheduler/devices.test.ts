@@ -200,6 +200,21 @@ describe('device taints', () => {
     expect(report.findings[0].fix?.description).toMatch(/exactly\.tolerations in ResourceClaimTemplate web/);
   });
 
+  const lasting = { operator: 'Exists', effect: 'NoExecute' };
+  const brief = { ...lasting, tolerationSeconds: 60 };
+
+  test.each([
+    ['NoExecute', [{ ...brief, tolerationSeconds: 300 }, brief], /gpu-0, but tolerates .* for only 60 s/],
+    ['NoExecute', [{ operator: 'Exists' }], /names no effect/],
+    ['NoExecute', [brief, lasting], undefined],
+    ['NoSchedule', [brief, { operator: 'Exists' }], undefined],
+  ])('%s under %j evicts: %s', (effect, tolerations, message) => {
+    const host = gpuNode('n1', [gpu('H100', 0, { taints: [{ ...taint, effect }] })]);
+    expect(on('1.36', host, claimant('web', 1, wanting({ tolerations }))).findings).toMatchObject(
+      message ? [{ rule: 'evicted-later', severity: 'warning', message: expect.stringMatching(message) }] : [],
+    );
+  });
+
   test('come from a DeviceTaintRule too, from 1.37', () => {
     const rule = deviceObject('DeviceTaintRule', 'rule', { deviceSelector: { device: 'gpu-0' }, taint });
     const count = (version: string) => placed(on(version, gpuNode('n1', gpus(2)), rule, claimant('web', 2)));

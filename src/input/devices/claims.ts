@@ -15,7 +15,7 @@ import {
 } from '../../kube/devices';
 import { own } from '../../kube/labels';
 import { SINCE } from '../../kube/releases';
-import { PodResourceClaim } from '../../kube/types';
+import { PodResourceClaim, Toleration } from '../../kube/types';
 import { Entry, Inventory } from '../inventory';
 import { Remarks } from '../remarks';
 
@@ -29,6 +29,7 @@ export interface Alternative {
   readonly field: string;
   readonly matches: Matches;
   readonly expressions: readonly string[];
+  readonly tolerations: readonly Toleration[];
   readonly count: number | 'all';
   /** It is `All` but not the first alternative, in a release whose scheduler takes one device and goes on as the first. */
   readonly lapses?: boolean;
@@ -159,6 +160,7 @@ export class DeviceClaims {
       field,
       matches: this.matcher.of(exact),
       expressions: expressionsOf(exact.selectors),
+      tolerations: exact.tolerations ?? [],
       count: exact.allocationMode === 'All' ? 'all' : exact.count || 1,
       isAdmin: exact.adminAccess ?? false,
       constraints,

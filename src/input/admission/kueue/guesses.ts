@@ -53,6 +53,18 @@ export function withConvertedDevices(
   };
 }
 
+/** Which quota a claim's devices count against is in Kueue's own configuration. Undefined if the pods have no claim. */
+export function aboutResourceClaims(podSets: readonly QueuedPods[]): string | undefined {
+  const uses = podSets.flatMap(({ spec }) => spec.resourceClaims ?? []);
+  const shared = uses.find(({ resourceClaimName }) => resourceClaimName !== undefined);
+  if (shared) {
+    return `It names ResourceClaim ${shared.resourceClaimName}, and Kueue is assumed to admit it. With its DRA integration on, the default since 0.18, Kueue admits only claims that come from a ResourceClaimTemplate.`;
+  }
+  return uses.length > 0
+    ? 'Its resource claims are not checked against its queue. It is assumed that the deviceClassMappings of Kueue have their classes, and that the queue has quota for their devices.'
+    : undefined;
+}
+
 function vendorOf(resource: string): string {
   return resource.split('/')[0];
 }

@@ -1,8 +1,8 @@
-import { Admission } from '..';
 import { assignFlavors, Assignments, Queue, QueuedPods, reasonsIn } from './flavors';
-import { anyFlavor, Host, withConvertedDevices } from './guesses';
+import { aboutResourceClaims, anyFlavor, Host, withConvertedDevices } from './guesses';
 import { OpenRoute, Queues, Route } from './queues';
 import { flavorAddition, queueCharge, Ticket } from './tickets';
+import { Admission } from '..';
 import { memo, sum } from '../../../kube/collections';
 import { KUEUE_GROUP } from '../../../kube/kueue';
 import { own } from '../../../kube/labels';
@@ -133,6 +133,8 @@ export class Kueue {
     if (members.some(({ part }) => hasAnnotation(part, REQUIRED_TOPOLOGY))) {
       assume("Kueue's topology-aware placement is not modelled: its pods are placed as if they required no topology.");
     }
+    const claimAssumption = aboutResourceClaims(asked);
+    if (claimAssumption) assume(claimAssumption);
     return members.map((member, at) => ({
       addition: flavorAddition(admitted, at, copies, route.queue),
       // A cohort that may have more to lend sets no sure bound.
