@@ -4,6 +4,7 @@ import { parseJson } from './json';
 import { Kustomizations } from './kustomize';
 import { loadSource } from './load';
 import { Located, looksLikeObject, objectsIn } from './objects';
+import { isPatch } from './patches';
 import { Exclusion, InputFile, listFiles, STDIN, STDIN_NAME } from './paths';
 import { Document, fileError, Source } from './source';
 import { UNRENDERED_TEMPLATE } from './syntax-errors';
@@ -88,8 +89,10 @@ function readFile(
   if (source.text.length > LARGE_FILE_CHARACTERS) onLargeFile?.(source.file);
   try {
     const objects = objectsOfFile(source, named);
-    const completed = !named && objects && kustomizations.overlayThatCompletes(path, objects);
-    return completed ? { needs: { tool: 'kustomize', input: completed } } : { objects };
+    if (named || !objects) return { objects };
+    const completed = kustomizations.overlayThatCompletes(path, objects);
+    if (completed) return { needs: { tool: 'kustomize', input: completed } };
+    return isPatch(source, objects) ? { needs: { tool: 'patch', input: path } } : { objects };
   } catch (error) {
     if (named || !(error instanceof InputError) || !error.message.includes(UNRENDERED_TEMPLATE)) throw error;
     return { needs: { tool: 'unknown', input: path } };

@@ -11,23 +11,24 @@ export interface Unrendered {
 const TOOLS = {
   helm: { noun: 'Helm chart', command: 'helm template' },
   kustomize: { noun: 'Kustomize source', command: 'kubectl kustomize' },
-  unknown: { noun: 'template', command: undefined },
+  patch: { noun: 'patch file', advice: 'Check the object that results from a patch.' },
+  unknown: { noun: 'template', advice: 'Render what stands in {{ … }}, and check the output.' },
 };
 
 const MOST_COMMANDS = 10;
 
 /** Lines that say what was skipped, and how to check it. */
 export function describeUnrendered(unrendered: readonly Unrendered[]): string[] {
-  return Object.entries(TOOLS).flatMap(([name, { noun, command }]) => {
+  return Object.entries(TOOLS).flatMap(([name, about]) => {
     const skipped = unrendered.filter(({ tool }) => tool === name);
     if (skipped.length === 0) return [];
-    const what = `Skipped ${counted(skipped.length, noun)}: ${listed(skipped.map(({ path }) => path))}.`;
-    if (!command) return [`${what} Render what stands in {{ … }}, and check the output.`];
+    const what = `Skipped ${counted(skipped.length, about.noun)}: ${listed(skipped.map(({ path }) => path))}.`;
+    if ('advice' in about) return [`${what} ${about.advice}`];
     const inputs = [...new Set(skipped.map(({ input }) => input))];
     const [shown, rest] = [inputs.slice(0, MOST_COMMANDS), inputs.slice(MOST_COMMANDS)];
     return [
       `${what} To check what is rendered:`,
-      ...shown.map((input) => `  ${command} ${asPath(input)} | cdk8s-placement check - CLUSTER_FILE`),
+      ...shown.map((input) => `  ${about.command} ${asPath(input)} | cdk8s-placement check - CLUSTER_FILE`),
       ...(rest.length > 0 ? [`  and the same for ${listed(rest)}`] : []),
     ];
   });

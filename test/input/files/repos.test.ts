@@ -112,3 +112,36 @@ test("a folder's name is one word of its command", () => {
     "  kubectl kustomize './-it'\\''s $here' | cdk8s-placement check - CLUSTER_FILE",
   );
 });
+
+describe('a patch that no kustomization names', () => {
+  const pod = (metadata: string, container = '{ name: etcd }') =>
+    `apiVersion: v1\nkind: Pod\nmetadata: { name: etcd, ${metadata} }\nspec: { containers: [${container}] }\n`;
+  const WHOLE = pod('namespace: kube-system', '{ name: etcd, image: etcd }');
+
+  test.each([
+    ['kind/kube-controller-manager.yaml', pod('namespace: kube-system')],
+    ['patches/etcd0.yaml', pod('')],
+    ['etcd+merge.yaml', WHOLE],
+    ['corednsdeployment.yaml', PATCH],
+    ['drop.yaml', deployment('{ template: { spec: { containers: [{ name: a, $patch: delete }] } } }')],
+  ])('%s is skipped, unless it is named', (file, text) => {
+    expect(reading({ [file]: text })).toEqual({ read: [], left: [`${file}: patch ${file}`] });
+    expect(reading({ [file]: text }, file)).toEqual({ read: [file], left: [] });
+  });
+
+  test.each([
+    ['patches/etcd.yaml', WHOLE],
+    ['apps/etcd.yaml', pod('')],
+    ['patches/web.yaml', pod('namespace: kube-system')],
+    ['text.yaml', `${configMap('a')}data: { patch: "$patch: delete" }`],
+    ['flux.yaml', 'apiVersion: example.com/v1\nkind: Overlay\nspec: { patches: [{ $patch: delete }] }'],
+  ])('%s is not taken for one', (file, text) => {
+    expect(reading({ [file]: text })).toEqual({ read: [file], left: [] });
+  });
+
+  test('is named in the note', () => {
+    expect(describeUnrendered([{ path: 'p.yaml', tool: 'patch', input: 'p.yaml' }])).toEqual([
+      'Skipped 1 patch file: p.yaml. Check the object that results from a patch.',
+    ]);
+  });
+});
