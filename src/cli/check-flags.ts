@@ -4,6 +4,7 @@ import { Severity } from '../api/finding';
 import { CheckOptions, WorkloadKind } from '../api/options';
 import { unlessEmpty } from '../kube/collections';
 import { InputError } from '../kube/errors';
+import { dnsLabelProblem } from '../kube/names';
 
 export const CHECK_FLAGS: FlagSpecs = {
   'kubernetes-version': {
@@ -44,11 +45,18 @@ export function checkOptionsFrom(flags: Flags): CheckOptions {
     platformPods: flags.has('no-platform-pods') ? false : undefined,
     kubernetesVersion: flags.value('kubernetes-version'),
     featureGates: parseFeatureGates(flags.values('feature-gates') ?? []),
-    defaultNamespace: flags.value('namespace'),
+    defaultNamespace: parseNamespace(flags.value('namespace')),
     admissionPlugins: flags.values('admission-plugin')?.flatMap((names) => names.split(',')),
     workloadKinds: flags.values('workload-kind')?.map(parseWorkloadKind),
     severities: Object.fromEntries(flags.values('severity')?.map(parseSeverity) ?? []),
   };
+}
+
+/** An empty name, as from a shell variable that is not set, means the default. It does for kubectl too. */
+function parseNamespace(name: string | undefined): string | undefined {
+  const problem = name && dnsLabelProblem(name);
+  if (problem) throw new InputError(`--namespace takes the name of a Namespace. "${name}" ${problem}.`);
+  return name;
 }
 
 function parseFeatureGates(lists: readonly string[]): Record<string, boolean> | undefined {

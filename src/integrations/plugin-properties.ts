@@ -16,16 +16,19 @@ const isListOf =
 const isWorkloadKind = (value: unknown): boolean =>
   isText(valueAt(value, ['kind'])) && (valueAt(value, ['templatePath']) ?? valueAt(value, ['podSets'])) !== undefined;
 
+const BOOLEAN = { expected: 'true or false', accepts: (value: unknown) => typeof value === 'boolean' };
+
 const PROPERTIES: Record<keyof PlacementValidationProps, { expected: string; accepts(value: unknown): boolean }> = {
   files: { expected: 'a list of paths', accepts: isListOf(isText) },
   mode: {
     expected: `one of ${Object.values(CheckMode).join(', ')}`,
     accepts: (value) => Object.values<unknown>(CheckMode).includes(value),
   },
-  partial: { expected: 'true or false', accepts: (value) => typeof value === 'boolean' },
+  partial: BOOLEAN,
   kubernetesVersion: { expected: 'in quotes, since YAML reads 1.30 as 1.3', accepts: isText },
   featureGates: { expected: 'a mapping of names to true or false', accepts: isStruct },
   admissionPlugins: { expected: 'a list of names', accepts: isListOf(isText) },
+  platformPods: BOOLEAN,
   defaultNamespace: { expected: 'a name', accepts: isText },
   baseline: { expected: 'a path', accepts: isText },
   severities: { expected: 'a mapping of rule ids to severities', accepts: isStruct },

@@ -55,6 +55,12 @@ export interface PlacementValidationProps {
   readonly admissionPlugins?: string[];
 
   /**
+   * Count the pods that EKS, GKE or AKS runs itself, such as kube-proxy and DNS, on the nodes that pools make.
+   * @default - as a cluster file in `files` says, else true
+   */
+  readonly platformPods?: boolean;
+
+  /**
    * The namespace that objects which name none are applied to.
    * @default "default"
    */

@@ -39,6 +39,8 @@ test.each([
   ['check --drain= x', '--drain needs a value'],
   ['check --drain --explain x', '--drain needs a value'],
   ['check --lose-zone a --lose-zone b x', '--lose-zone is given twice'],
+  ['check --namespace Team_A x', '--namespace takes the name of a Namespace. "Team_A" must be lower-case'],
+  ['size -n a.b x', '--namespace takes the name of a Namespace'],
   ['check --surge 2 x', '--surge goes with --replace-pool'],
   ['check --replace-pool a --surge 25% x', '--surge takes a whole number'],
   ['check --fail-on-warnings=false x', 'takes no value'],

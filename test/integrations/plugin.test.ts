@@ -3,6 +3,8 @@ import { PlacementCheck } from '../../src/engine/placement-check';
 import { PlacementValidation } from '../../src/integrations/plugin';
 import { deployment, FITS, NODES, TOO_BIG, yamlOf } from '../cli/manifests';
 import { file, folder } from '../input/files/scratch';
+import { nodeGroup } from '../input/platform/builders';
+import { pod } from '../support/objects';
 
 const files = [file(yamlOf(...NODES), 'nodes.yaml')];
 
@@ -45,6 +47,7 @@ test.each([
   [{ file: ['cluster.yaml'] }, 'Did you mean files?'],
   [{ baseline: 'nope.json' }, 'nope.json: there is no such baseline file'],
   [{ mode: false }, 'must be one of fail, warn, off'],
+  [{ platformPods: 'no' }, 'must be true or false'],
   [{ kubernetesVersion: 1.3 }, 'must be in quotes'],
   [{ severities: { nope: 'info' } }, 'nope'],
   [{ severities: { unschedulable: 'fatal' } }, 'fatal'],
@@ -54,6 +57,13 @@ test.each([
     status: 'failure',
     violations: [{ recommendation: expect.stringContaining(message) }],
   });
+});
+
+test("platformPods: false leaves a node's slots to the app", () => {
+  const cluster = [file(yamlOf(nodeGroup('t3.micro', 1)), 'cluster.yaml')];
+  const pods = ['a', 'b', 'c'].map((name) => pod(name));
+  const statusWith = (properties: object) => validate(pods, { files: cluster, ...properties }).status;
+  expect([statusWith({}), statusWith({ platformPods: false })]).toEqual(['failure', 'success']);
 });
 
 test('a baseline leaves only new findings, and its entries that no longer match are named', () => {
