@@ -1,5 +1,5 @@
 import { Offer } from '../autoscalers/offers';
-import { isTransient } from '../input/cluster/dump/transient-taints';
+import { isTemporary } from '../input/cluster/dump/temporary-taints';
 import { groupBy, memo } from '../kube/collections';
 import { ARCH_LABEL, CONTROL_PLANE_LABEL, OS_LABEL, own } from '../kube/labels';
 import { allPodTerms } from '../kube/pod-terms';
@@ -100,7 +100,7 @@ export class Eligibility {
     if (node.taints.length === 0) return node.taints;
     return memo(this.lasting, node, () => {
       const startup = this.simulation.model.cluster.pools.find(({ name }) => name === group.name)?.startupTaints ?? [];
-      return node.taints.filter((taint) => !isTransient(taint) && !startup.some(({ key }) => key === taint.key));
+      return node.taints.filter((taint) => !isTemporary(taint) && !startup.some(({ key }) => key === taint.key));
     });
   }
 

@@ -1,5 +1,6 @@
 import { claimsOf } from './claims';
 import { PoolDescription, PoolGap } from './cluster/description';
+import { mayMeet } from './cluster/may-meet';
 import { StandingNode } from './standing-nodes';
 import { isDaemon, Workload } from './workload';
 import { memo } from '../kube/collections';
@@ -61,7 +62,7 @@ export class UndescribedNodes {
     const isHoused = this.hosts.some((host) => mayRunOn(spec, host) && this.hasRoom(host, requests));
     const isInReach = ({ nodeSelectorTerms = [] }: NodeSelector): boolean =>
       this.hosts.some((host) =>
-        nodeSelectorTerms.some(({ matchExpressions = [] }) => matchExpressions.every((each) => mayMeet(host, each))),
+        nodeSelectorTerms.some(({ matchExpressions = [] }) => matchExpressions.every((each) => maySuit(host, each))),
       );
     if (isHoused && zonesNeededBy(workload) <= this.zoneCount && zonalVolumesOf(workload, storage).every(isInReach)) {
       return undefined;
@@ -73,7 +74,7 @@ export class UndescribedNodes {
         (host) =>
           host.pool === pool &&
           (leaves('machines') || this.hasRoom(host, requests)) &&
-          selectorsHold(spec, (requirement) => isLeftOpen(requirement.key, pool) || mayMeet(host, requirement)),
+          selectorsHold(spec, (requirement) => isLeftOpen(requirement.key, pool) || maySuit(host, requirement)),
       );
     });
   }
@@ -99,7 +100,7 @@ function isLeftOpen(key: string, { undescribed = [], selector, labels, name }: P
 
 function mayRunOn(spec: PodSpec, host: Host): boolean {
   return (
-    !blockingTaint(host.taints, spec.tolerations) && selectorsHold(spec, (requirement) => mayMeet(host, requirement))
+    !blockingTaint(host.taints, spec.tolerations) && selectorsHold(spec, (requirement) => maySuit(host, requirement))
   );
 }
 
@@ -112,16 +113,11 @@ function selectorsHold(spec: PodSpec, isMet: (requirement: Requirement) => boole
 }
 
 /** It errs on the side of yes, which leaves the verdict to the scheduler. */
-function mayMeet({ labels, pool }: Host, requirement: Requirement): boolean {
+function maySuit({ labels, pool }: Host, requirement: Requirement): boolean {
   const { key } = requirement;
   if (valueMeets(requirement, own(labels, key))) return true;
   if (!pool) return false;
-  if (key.endsWith('/zone')) return pool.zones.some((zone) => valueMeets(requirement, zone));
-  const onKey = (pool.openLabels ?? []).filter((open) => open.key === key);
-  const listed = onKey.find(({ operator }) => operator === 'In')?.values;
-  return listed
-    ? listed.some((value) => valueMeets(requirement, value))
-    : onKey.length > 0 || key === HOSTNAME_LABEL || key.endsWith('/zone-id');
+  return key === HOSTNAME_LABEL || key.endsWith('/zone-id') || mayMeet(requirement, labels, pool);
 }
 
 /** How many zones its own spread or anti-affinity needs before all of its pods can land. */

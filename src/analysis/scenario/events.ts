@@ -1,6 +1,6 @@
 import { NodeChange, NodeCondition } from '../../api/options';
 import { isMarkedSpot } from '../../catalog';
-import { isTransient } from '../../input/cluster/dump/transient-taints';
+import { isTemporary } from '../../input/cluster/dump/temporary-taints';
 import { InputError } from '../../kube/errors';
 import { parseTaint } from '../../kube/parse-taint';
 import {
@@ -92,7 +92,7 @@ export function effectOf({ cordon, remove, addTaint, removeTaint, condition }: N
 
 /** What is left of an event once cordons are lifted and nodes are well again. Empty if nothing is. */
 export function lastingPartOf({ effect: { taints, lifts, removes }, ...where }: NodeEvent): NodeEvent[] {
-  const effect = { taints: taints.filter((taint) => !isTransient(taint)), lifts, removes };
+  const effect = { taints: taints.filter((taint) => !isTemporary(taint)), lifts, removes };
   return effect.taints.length > 0 || lifts || removes ? [{ ...where, effect }] : [];
 }
 

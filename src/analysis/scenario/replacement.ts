@@ -1,7 +1,7 @@
 import { Disruption } from './disruption';
 import { effectOf } from './events';
 import { ReplacementReport } from '../../api/scenario-report';
-import { isTransient } from '../../input/cluster/dump/transient-taints';
+import { isTemporary } from '../../input/cluster/dump/temporary-taints';
 import { isDaemon } from '../../input/workload';
 import { sortedBy } from '../../kube/collections';
 import { NodeGroup } from '../../scheduler/node-group';
@@ -40,12 +40,15 @@ export function replacePool(
     recipe?.maxNodes !== undefined && journal.set(pool, 'recipe', { ...recipe, maxNodes: recipe.maxNodes + nodes });
   const overheads = new Map(old.map((node) => [node, unmanagedDaemonsOn(node, simulation)]));
   let [added, replaced] = [0, 0];
+  const reschedule = () => {
+    allowSurge(added - replaced);
+    disruption.reschedule(0);
+  };
   const addUpTo = (count: number) => {
     for (; added < Math.min(count, old.length); added++) {
       addSuccessor(old[added], overheads.get(old[added])!, simulation);
     }
-    allowSurge(added - replaced);
-    disruption.reschedule(0);
+    reschedule();
   };
 
   addUpTo(surge);
@@ -55,7 +58,7 @@ export function replacePool(
     disruption.remove(node);
     replaced++;
     // The next node takes minutes, and a pod that the old one's empty domain held back does not wait for it.
-    addUpTo(added);
+    reschedule();
     addUpTo(replaced + surge);
   }
   disruption.onEviction = undefined;
@@ -84,7 +87,7 @@ function addSuccessor(old: NodeInfo, daemons: readonly PodSet[], { cluster, mode
   const isDeclared = model.cluster.pools.some(({ nodeNames }) => nodeNames?.includes(old.name));
   let name = isDeclared ? old.name : `${old.name}-new`;
   while (cluster.nodesByName.has(name)) name += '-new';
-  const traits = { taints: old.taints.filter((taint) => !isTransient(taint)), unschedulable: false };
+  const traits = { taints: old.taints.filter((taint) => !isTemporary(taint)), unschedulable: false };
   const node = scaleUp.start(cluster.copyNode(old, name, traits));
   for (const set of daemons) cluster.bind(set.newPod(0, 'current', node), node);
 }

@@ -4,7 +4,7 @@ import { Editor } from './editor';
 import { describeSkip, skippingIntents, wishesFor } from './reach';
 import { hasRegisteredKinds } from './registered-kinds';
 import { settlePools } from './settle-pools';
-import { describeTarget, hasPodSpec, mapItems, Target, targetsOf } from './target';
+import { describeTarget, hasPodSpec, mapObjects, Target, targetsOf } from './target';
 import { declarationsOn, StatedWish, Surroundings } from './wish';
 import { withWishedAnnotations } from './write-annotations';
 import { writeGpus, writePriority, writeStrategy } from './write-fields';
@@ -49,7 +49,7 @@ export function applyIntents(object: ApiObject, draft: KubeObject, app: Surround
     return { manifest: draft, wantBudgets, claimTemplates, skips, grants };
   }
   let place = 0;
-  const manifest = mapItems(draft, (item) => {
+  const manifest = mapObjects(draft, (item) => {
     const targets = targetsOf(object, item, item !== draft);
     const skipping = targets.flatMap((target) => skippingIntents(target, app));
     if (skipping.length > 0) skips.set(place, describeSkip(targets[0], skipping));

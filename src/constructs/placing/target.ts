@@ -2,7 +2,7 @@ import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { withAnnotations } from './json';
 import { kindsOfClusters, registeredAnnotations } from './registered-kinds';
-import { isList } from '../../kube/lists';
+import { listItems, mapItems } from '../../kube/lists';
 import { groupKindOf } from '../../kube/objects';
 import { KubeObject, Labels, LabelSelector } from '../../kube/types';
 import { Part, Role } from '../../workloads/adapter';
@@ -26,30 +26,17 @@ export interface Target {
   readonly unreadable?: string;
 }
 
-/**
- * A List with each item mapped, or any other object mapped itself. The items of a typed list, such as a DeploymentList,
- * get their kind.
- */
-export function mapItems(manifest: KubeObject, map: (item: KubeObject) => KubeObject): KubeObject {
-  if (!isList(manifest)) return map(manifest);
-  const type =
-    manifest.kind === 'List' ? {} : { apiVersion: manifest.apiVersion, kind: manifest.kind!.slice(0, -'List'.length) };
-  const items = (manifest as { items: unknown[] }).items.map((item) => {
-    if (typeof item !== 'object' || item === null) return item;
-    const typed = { ...type, ...item };
-    const mapped = mapItems(typed, map);
-    return mapped === typed ? item : mapped;
-  });
-  return { ...manifest, items } as KubeObject;
+const isObject = (item: unknown): item is KubeObject => typeof item === 'object' && item !== null;
+
+/** A List with each of its objects mapped, or any other object mapped itself. */
+export function mapObjects(manifest: KubeObject, map: (item: KubeObject) => KubeObject): KubeObject {
+  return mapItems(manifest, ({ object }) => (isObject(object) ? map(object) : object)) as KubeObject;
 }
 
 export function itemsOf(manifest: KubeObject): KubeObject[] {
-  const items: KubeObject[] = [];
-  mapItems(manifest, (item) => {
-    items.push(item);
-    return item;
-  });
-  return items;
+  return listItems(manifest)
+    .map(({ object }) => object)
+    .filter(isObject);
 }
 
 export function targetsIn(object: ApiObject, manifest: KubeObject): Target[] {

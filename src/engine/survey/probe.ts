@@ -2,7 +2,7 @@ import { FilterResult } from '../../api/explanation';
 import { AUTOSCALER } from '../../autoscalers/autoscaler';
 import { Offer } from '../../autoscalers/offers';
 import { roomiestIn } from '../../autoscalers/sizing';
-import { isTransient } from '../../input/cluster/dump/transient-taints';
+import { isTemporary } from '../../input/cluster/dump/temporary-taints';
 import { isDaemon } from '../../input/workload';
 import { groupBy, memo, sortedBy } from '../../kube/collections';
 import { blockingTaint } from '../../kube/taints';
@@ -178,7 +178,7 @@ function isSelected(filters: readonly FilterResult[]): boolean {
 function obstacleAmong(filters: readonly FilterResult[], { taints }: NodeInfo, { tolerations }: PodSpec): string {
   const { filter } = filters.find(({ passed }) => !passed)!;
   if (filter !== NODE_READY && filter !== nodeUnschedulable.name) return filter;
-  const lasting = taints.filter((taint) => !isTransient(taint));
+  const lasting = taints.filter((taint) => !isTemporary(taint));
   if (blockingTaint(lasting, tolerations)) return taintToleration.name;
   return isSelected(filters) ? filter : nodeAffinity.name;
 }

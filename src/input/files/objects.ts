@@ -1,5 +1,6 @@
 import { Document, Source, Span } from './source';
 import { CUT_OFF, printedOutputCause } from './syntax-errors';
+import { itemTypeOf } from '../../kube/lists';
 import { kindMeant } from '../../kube/misspelt-kind';
 import { valueAt } from '../../kube/objects';
 
@@ -45,9 +46,8 @@ export function objectsIn(source: Source, document: Document): Located[] {
     }
 
     const items = valueAt(value, ['items']);
-    // The API server leaves the type off the items of a typed list, such as a NodeList.
     if (kind.endsWith('List') && Array.isArray(items)) {
-      return collect(items, span, kind === 'List' ? {} : { apiVersion, kind: kind.slice(0, -4) });
+      return collect(items, span, itemTypeOf({ apiVersion, kind }) ?? {});
     }
     if (kind.endsWith('List') && 'items' in value && items === undefined) return [];
     if (kind === 'List') throw source.error(span.start, 'this List has no list of items');

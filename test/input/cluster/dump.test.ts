@@ -38,9 +38,9 @@ test.each([
   'ToBeDeletedByClusterAutoscaler=1700000000:NoSchedule',
   'karpenter.sh/disrupted:NoSchedule',
   'node.cilium.io/agent-not-ready=true:NoExecute',
-])("%s is not the pool's, even on its only node", (transient) => {
+])("%s is not the pool's, even on its only node", (temporary) => {
   const standing = 'node.kubernetes.io/os=windows:NoSchedule';
-  expect(poolsIn(web('a', {}, { taints: [transient, standing] }))[0].taints.map(formatTaint)).toEqual([standing]);
+  expect(poolsIn(web('a', {}, { taints: [temporary, standing] }))[0].taints.map(formatTaint)).toEqual([standing]);
 });
 
 test("what only some nodes have is not the pool's", () => {

@@ -1,4 +1,4 @@
-import { isTransient } from './transient-taints';
+import { isTemporary } from './temporary-taints';
 import { PlatformName, PLATFORMS } from '../../../catalog';
 import { EKSCTL_POOL_LABEL } from '../../../catalog/platforms';
 import { own } from '../../../kube/labels';
@@ -44,7 +44,7 @@ export function readNode(object: Field, index: number): DumpedNode {
     taints: object
       .at('spec', 'taints')
       .taints()
-      .filter((taint) => !isTransient(taint)),
+      .filter((taint) => !isTemporary(taint)),
     allocatable: status.at('allocatable').optional?.resources() ?? capacity,
     capacity,
     kubeletVersion: status.at('nodeInfo', 'kubeletVersion').optional?.string(),

@@ -1,12 +1,10 @@
 import { countUpTo } from './validation';
 import { sortedBy } from '../../../kube/collections';
-import { own, ZONE_LABEL } from '../../../kube/labels';
-import { valueMeets } from '../../../kube/selectors';
 import { Requirement, ResourceList } from '../../../kube/types';
-import { isEmpty, valuesMeeting } from '../../../kube/value-set';
 import { listed } from '../../../kube/wording';
-import { MachineDescription, PoolDescription } from '../description';
+import { PoolDescription } from '../description';
 import { Field } from '../field';
+import { mayMeet } from '../may-meet';
 
 export const NODE_OVERLAY_KIND = 'NodeOverlay.karpenter.sh';
 
@@ -41,9 +39,10 @@ export function withOverlays(pool: PoolDescription, overlays: readonly NodeOverl
     ({ weight }) => [weight],
   );
   const applied = new Set<string>();
+  // An overlay's resources go to a machine wherever it is launched, if any one of its offerings matches.
   const machines = pool.machines.map((machine) =>
     lightestFirst
-      .filter(({ requirements }) => requirements.every((requirement) => mayMeet(requirement, machine, pool)))
+      .filter(({ requirements }) => requirements.every((requirement) => mayMeet(requirement, machine.labels, pool)))
       .reduce((before, { name, capacity }) => {
         applied.add(name);
         return {
@@ -57,15 +56,4 @@ export function withOverlays(pool: PoolDescription, overlays: readonly NodeOverl
   const assumption = `its nodes are assumed to get the resources of NodeOverlay ${listed([...applied].sort())}, which takes the feature gate NodeOverlay, and something on the node that offers them`;
   // The query alone no longer gives these machines.
   return { ...pool, machines, machineQuery: undefined, assumptions: [...(pool.assumptions ?? []), assumption] };
-}
-
-/** An overlay's resources go to a machine wherever it is launched, if any one of its offerings matches. */
-function mayMeet(requirement: Requirement, machine: MachineDescription, pool: PoolDescription): boolean {
-  const { key } = requirement;
-  if (key === ZONE_LABEL) return pool.zones.some((zone) => valueMeets(requirement, zone));
-  const value = own(pool.labels, key) ?? own(machine.labels, key);
-  const open = (pool.openLabels ?? []).filter((each) => each.key === key);
-  return value === undefined && open.length > 0
-    ? !isEmpty(valuesMeeting([...open, requirement]))
-    : valueMeets(requirement, value);
 }

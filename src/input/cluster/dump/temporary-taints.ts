@@ -4,7 +4,7 @@ import { NodeTaint } from '../../../kube/types';
  * Taints that a controller sets while a node starts, ails, or is being taken away. They tell of one node now, and
  * nothing of its pool.
  */
-const TRANSIENT_KEYS = [
+const TEMPORARY_KEYS = [
   /^node\.kubernetes\.io\/(not-ready|unreachable|unschedulable|(memory|disk|pid)-pressure|network-unavailable|out-of-service)$/,
   /^node\.cloudprovider\.kubernetes\.io\//,
   /^node\.cluster\.x-k8s\.io\/(uninitialized|outdated-revision)$/,
@@ -19,6 +19,6 @@ const TRANSIENT_KEYS = [
   /^remediator\.kubernetes\.azure\.com\//,
 ];
 
-export function isTransient({ key }: NodeTaint): boolean {
-  return TRANSIENT_KEYS.some((pattern) => pattern.test(key));
+export function isTemporary({ key }: NodeTaint): boolean {
+  return TEMPORARY_KEYS.some((pattern) => pattern.test(key));
 }
