@@ -32,8 +32,9 @@ const PARTS: Readonly<Record<string, readonly string[]>> = {
   planning: [
     ...['diff', 'drift', 'explain', 'size'].flatMap((command) => [`engine/${command}`, `report/${command}`]),
     'analysis/sizing/',
-    'integrations/plugin',
   ],
+  // It loads cdk8s, which no command needs.
+  plugin: ['integrations/plugin'],
   formats: ['facts', 'formats', 'from-files', 'lookup', 'sarif', 'summary', 'whole-text'].map(
     (name) => `report/${name}`,
   ),

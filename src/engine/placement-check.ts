@@ -1,6 +1,7 @@
 import { baselineOf } from './baseline';
 import { runDiff, Side } from './diff';
 import { runCheck } from './run';
+import { runSize } from './size';
 import { Baseline } from '../api/baseline';
 import { DiffOptions, PlacementDiff } from '../api/diff';
 import { Finding } from '../api/finding';
@@ -56,8 +57,6 @@ export class PlacementCheck {
    * @experimental
    */
   public static size(objects: any[], options?: CheckOptions): SizeReport {
-    // eslint-disable-next-line @typescript-eslint/no-require-imports -- a synth that only checks never loads it
-    const { runSize }: typeof import('./size') = require('./size');
     const items = itemsOf(objects, options);
     return runSize(items.objects, items.options);
   }

@@ -5,6 +5,7 @@ import { checkLimitRanges, withLimitRangeDefaults } from './limit-ranger';
 import { applyNamespaceSelector, applyNamespaceTolerations, checkAllowedTolerations } from './namespace-defaults';
 import { checkCriticalPriority, runtimeClassesOf, withDefaultComputeClass } from './platform';
 import { Objection, Review } from './plugin';
+import { checkPodSecurity } from './pod-security';
 import { resolvePriority } from './priority';
 import { Quotas } from './resource-quota';
 import { applyRuntimeClass } from './runtime-class';
@@ -179,7 +180,7 @@ export class Admission {
       (spec, _, additions) => (additions.length > 0 ? checkInjected(spec, additions, settings) : { spec }),
       enforcedPolicy(home.metadata?.labels).level !== 'privileged' &&
         ((spec, { part, isCompletedUnseen }, additions) =>
-          podSecurity().checkPodSecurity(spec, { home, part, additions, isCompletedUnseen, release: settings })),
+          checkPodSecurity(spec, { home, part, additions, isCompletedUnseen, release: settings })),
       plugins.has('PodTolerationRestriction') &&
         ((spec, { part }) => checkAllowedTolerations(spec, home, part.template.spec ?? {}, settings)),
       hasQuotas && ((spec) => quotas.checkCoverage(namespace, spec)),
@@ -194,11 +195,6 @@ export class Admission {
     const metadata = this.namespaces.get(namespace)?.metadata;
     return metadata !== undefined && metadata.uid === undefined;
   }
-}
-
-function podSecurity(): typeof import('./pod-security') {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only if a Namespace enforces a level
-  return require('./pod-security');
 }
 
 /** Leads an objection to a container back to where it is written, or to whoever injects it. */

@@ -1,6 +1,7 @@
 import { namesModel, NVIDIA_CLASSES, NVIDIA_DRIVER, undeclaredIn } from './nvidia';
 import { readDeviceObjects } from './objects';
 import { Device, DeviceSupply } from './supply';
+import { CompiledSelector, compileSelector } from '../../cel';
 import { memo } from '../../kube/collections';
 import { CLASS_RESOURCE_PREFIX, DeviceClass, DeviceSelector, ExactRequest } from '../../kube/devices';
 import { newestFirst } from '../../kube/objects';
@@ -8,7 +9,6 @@ import { isGateOn } from '../../kube/releases';
 import { isTolerated } from '../../kube/taints';
 import { Entry, Inventory } from '../inventory';
 import { Remarks } from '../remarks';
-import { CompiledSelector, compileSelector } from '../selectors';
 
 /** How a device stands to a request. */
 export enum Match {
