@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as source from '../../src';
+import { claimant, gpuClass, gpuNode, gpus } from '../support/devices';
 
 const PROJECT = join(__dirname, '..', '..');
 const BUNDLE = join(PROJECT, 'lib', 'bundle');
@@ -25,6 +26,24 @@ test('a synth that passes loads the core and the constructs, and no other packag
     console.log(JSON.stringify(Object.keys(require.cache).filter((file) => !before.has(file))));
   `);
   expect(loaded.map((file) => basename(file)).sort()).toEqual(['constructs.js', 'core.js', 'index.js']);
+});
+
+test('the CEL library is loaded only for an input that has a selector', () => {
+  const loadsCel = (deviceClass: object) =>
+    run(`
+      const objects = ${JSON.stringify([deviceClass, gpuNode('n1', gpus(1)), claimant('web', 1)].flat())};
+      require('cdk8s-placement').PlacementCheck.run(objects);
+      console.log(require.resolve('./lib/bundle/cel.js') in require.cache);
+    `);
+  expect([gpuClass({ selectors: undefined }), gpuClass()].map(loadsCel)).toEqual([false, true]);
+});
+
+test('the CLI loads no cdk8s to explain or size, though the plugin needs it', () => {
+  const script = `
+    for (const module of Object.values(require('./lib/bundle/planning.js'))) Object.values(module);
+    console.log(require.resolve('cdk8s') in require.cache);
+  `;
+  expect(run(script)).toBe(false);
 });
 
 test('one part holds js-yaml', () => {
