@@ -1,8 +1,8 @@
+import { Admission } from '..';
 import { assignFlavors, Assignments, Queue, QueuedPods, reasonsIn } from './flavors';
 import { aboutResourceClaims, anyFlavor, Host, withConvertedDevices } from './guesses';
 import { OpenRoute, Queues, Route } from './queues';
 import { flavorAddition, queueCharge, Ticket } from './tickets';
-import { Admission } from '..';
 import { memo, sum } from '../../../kube/collections';
 import { KUEUE_GROUP } from '../../../kube/kueue';
 import { own } from '../../../kube/labels';
