@@ -72,22 +72,17 @@ export class Launcher {
   }
 
   public isClosed(sample: NodeInfo, template: PodTemplate): boolean {
-    return this.closures.some((closes) => closes(sample, template));
+    return this.closures.length > 0 && this.closures.some((closes) => closes(sample, template));
   }
 
   public isWithinLimits({ group }: Offer, machine: MachineType): boolean {
-    return this.withinLimits(group, [machine]).length > 0;
+    return this.mayGrow(group) && group.limitsTest()(machine);
   }
 
   /** Those of which the pool may add one more. */
   public withinLimits(group: NodeGroup, machines: readonly MachineType[]): readonly MachineType[] {
-    return group.recipe!.limits.reduce(
-      (allowed, { resource }) => {
-        const headroom = Math.max(0, group.headroom(resource));
-        return allowed.filter(({ capacity }) => (capacity[resource] ?? 0) <= headroom);
-      },
-      this.mayGrow(group) ? machines : [],
-    );
+    if (!this.mayGrow(group)) return [];
+    return group.recipe!.limits.length > 0 ? machines.filter(group.limitsTest()) : machines;
   }
 
   /** What the DaemonSets' pods take of such a node. Offers that lose as much get the same list. */
@@ -122,7 +117,7 @@ export class Launcher {
   public launchFor(pod: PodInfo, offer: Offer, machine: MachineType): NodeInfo | undefined {
     return this.cluster.journal.attempt(() => {
       const node = this.launch(offer, machine);
-      return new PodFit(pod, this.cluster).passes(node) ? node : undefined;
+      return PodFit.of(pod, this.cluster).passes(node) ? node : undefined;
     });
   }
 

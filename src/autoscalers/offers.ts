@@ -1,8 +1,8 @@
 import { groupBy, memo, sortedBy } from '../kube/collections';
-import { own, registeredLabels, ZONE_LABEL } from '../kube/labels';
+import { HOSTNAME_LABEL, own, registeredLabels, ZONE_LABEL } from '../kube/labels';
 import { allPodTerms } from '../kube/pod-terms';
-import { enforcedNodeAffinity, requiredNodeAffinity, requirementsOf } from '../kube/selectors';
-import { Labels, PodSpec, Requirement } from '../kube/types';
+import { enforcedNodeAffinity, requiredNodeAffinity, requirementsOn } from '../kube/selectors';
+import { Labels, NodeSelectorTerm, PodSpec, Requirement } from '../kube/types';
 import { contains, integerNextTo, intersection, ValueSet, valuesMeeting } from '../kube/value-set';
 import { MOST_VALUES_KEPT_OPEN } from '../limits';
 import { ClusterState } from '../scheduler/cluster-state';
@@ -29,25 +29,23 @@ export const SAMPLE_NAME = '<new node>';
 /** Stands for every pod that asks about none of a pool's open labels. */
 const INDIFFERENT: PodSpec = { containers: [] };
 
+/** By an offer's chosen labels and then a machine's. Copying these is much quicker than merging them again. */
+const sampleLabels = new WeakMap<Labels, Map<Labels, Labels>>();
+
 export function nodeFrom(
   cluster: ClusterState,
   { group, chosenLabels }: Pick<Offer, 'group' | 'chosenLabels'>,
   machine: MachineType,
   name: string,
 ): NodeInfo {
-  const { labels, zoneLabels, taints } = group.recipe!;
-  const traits = {
-    name,
-    labels: registeredLabels(name, {
-      ...machine.labels,
-      ...labels,
-      ...zoneLabels?.get(chosenLabels[ZONE_LABEL]),
-      ...chosenLabels,
-    }),
-    taints,
-    unschedulable: false,
-  };
-  return cluster.makeNode(traits, group, machine.allocatable, machine.capacity);
+  const { labels: ofPool, zoneLabels, taints } = group.recipe!;
+  const byMachine = memo(sampleLabels, chosenLabels, () => new Map<Labels, Labels>());
+  const ofSample = memo(byMachine, machine.labels, () => {
+    const ofZone = zoneLabels?.get(chosenLabels[ZONE_LABEL]);
+    return registeredLabels(SAMPLE_NAME, { ...machine.labels, ...ofPool, ...ofZone, ...chosenLabels });
+  });
+  const labels = ofSample[HOSTNAME_LABEL] === SAMPLE_NAME ? { ...ofSample, [HOSTNAME_LABEL]: name } : ofSample;
+  return cluster.makeNode({ name, labels, taints, unschedulable: false }, group, machine.allocatable, machine.capacity);
 }
 
 /** Lists what the pools could launch for a pod. */
@@ -174,14 +172,11 @@ function labelChoices({ openLabels }: NodeRecipe, spec: PodSpec, askedByOthers?:
 
 /** For each of a pod's node selector terms, with each of its scheduler's, all that it then requires of one label. */
 function alternativesOn(key: string, spec: PodSpec): Requirement[][] {
-  const selector = requirementsOf({ matchLabels: spec.nodeSelector });
-  const [ofPod, ofScheduler] = [requiredNodeAffinity(spec), enforcedNodeAffinity(spec)].map((affinity) => [
-    [],
-    ...(affinity?.nodeSelectorTerms ?? []).map(({ matchExpressions = [] }) => matchExpressions),
-  ]);
-  return ofPod.flatMap((term) =>
-    ofScheduler.map((added) => [...selector, ...term, ...added].filter((requirement) => requirement.key === key)),
+  const ofPod = [...requirementsOn(key, { ...spec, affinity: undefined }), ...requirementsOn(key, spec)];
+  const ofScheduler = [{}, ...(enforcedNodeAffinity(spec)?.nodeSelectorTerms ?? [])].map(
+    ({ matchExpressions = [] }: NodeSelectorTerm) => matchExpressions.filter((requirement) => requirement.key === key),
   );
+  return ofPod.flatMap((wanted) => ofScheduler.map((added) => [...wanted, ...added]));
 }
 
 /** Those that the set lists, else the integers next to its bounds, else a value that it does not leave out. */

@@ -53,19 +53,14 @@ function machineFor(
     }));
     return ({ allocatable }: MachineType) => hasRoom(allocatable, all) && hasRoom(allocatable, counted);
   };
-  const holdingOne = allowed.filter(holding(demands));
-  if (holdingOne.length <= 1) return holdingOne[0];
+  const holdsOne = holding(demands);
+  if (!allowed.some(holdsOne)) return undefined;
+  if (allowed.length === 1) return allowed[0];
 
-  const holdingAll = holdingOne.find(holding(backlog()));
+  const holdingAll = allowed.find(holding(backlog()));
   if (holdingAll) return holdingAll;
-  const taken = addDemands([], counted, 1);
-  const pods = holdingOne.map(({ allocatable }) =>
-    demands.reduce(
-      (most, { resource, amount }) =>
-        Math.min(most, Math.floor((allocatable[resource] - (taken[resource] ?? 0)) / amount)),
-      Infinity,
-    ),
-  );
+  const holdingOne = allowed.filter(holdsOne);
+  const pods = holdingOne.map(({ allocatable }) => timesFitting(addDemands([...allocatable], counted, -1), demands));
   return holdingOne[pods.indexOf(Math.max(...pods))];
 }
 

@@ -6,6 +6,7 @@ import { Severity } from '../api/finding';
 import { CheckOptions } from '../api/options';
 import { isRuleId } from '../api/rule-ids';
 import { checkBaseline } from '../input/baseline-file';
+import { ClusterReading } from '../input/cluster';
 import { ModelOptions, readModel } from '../input/model';
 import { InputError } from '../kube/errors';
 import { judge, Judged } from '../rules/judgement';
@@ -20,11 +21,12 @@ export function evaluate(
   objects: readonly unknown[],
   options: CheckOptions & Pick<ModelOptions, 'skippedIntents' | 'namedPools'>,
   pacing: Pacing = {},
+  reading?: ClusterReading,
 ): Evaluation {
   if (!Array.isArray(objects)) throw new InputError('The objects to check have to be an array of Kubernetes objects');
   checkRuleOptions(options);
   pacing.onProgress?.('reading objects');
-  const model = readModel(objects, options);
+  const model = readModel(objects, options, reading);
   const analysis = analyse(model, options.scenario, pacing);
   const judgeWithoutEstimates = () =>
     judge(

@@ -11,6 +11,7 @@ import { Checked } from '../advice/problem';
 import { Look, Pacing, Progress } from '../analysis/analysis';
 import { CheckOptions } from '../api/options';
 import { PlacementReport } from '../api/report';
+import { ClusterReading } from '../input/cluster';
 import { unlessEmpty } from '../kube/collections';
 import { Fingerprints } from '../rules/fingerprint';
 import { isError } from '../rules/judgement';
@@ -20,14 +21,16 @@ export interface CheckHooks {
   readonly onProgress?: Progress;
   readonly phrase?: StepPhrasing;
   readonly look?: Look;
+  /** The cluster that the objects describe, if the caller has read it already. */
+  readonly reading?: ClusterReading;
 }
 
 export function runCheck(
   objects: readonly unknown[],
   options: CheckOptions = {},
-  { onProgress, phrase, look }: CheckHooks = {},
+  { onProgress, phrase, look, reading }: CheckHooks = {},
 ): PlacementReport {
-  const checked = check(objects, options, { onProgress, look });
+  const checked = check(objects, options, { onProgress, look }, reading);
   const { analysis, judged } = checked;
   const fingerprints = new Fingerprints(judged, objects, options);
   const { held, stale, hints } = applyBaseline(judged, options.baseline, fingerprints);
@@ -52,8 +55,13 @@ export function runCheck(
   };
 }
 
-export function check(objects: readonly unknown[], options: CheckOptions, pacing: Pacing): Checked {
-  const { analysis, judged } = evaluate(objects, options, pacing);
+export function check(
+  objects: readonly unknown[],
+  options: CheckOptions,
+  pacing: Pacing,
+  reading?: ClusterReading,
+): Checked {
+  const { analysis, judged } = evaluate(objects, options, pacing, reading);
   return {
     objects,
     options,

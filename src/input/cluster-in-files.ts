@@ -1,12 +1,20 @@
-import { readCluster, readWholeCluster } from './cluster';
+import { ClusterReading, readCluster, readWholeCluster } from './cluster';
 import { ClusterDescription } from './cluster/description';
 import { FileObjects } from './files';
+import { memo } from '../kube/collections';
 import { InputError } from '../kube/errors';
 import { printable } from '../kube/printable';
 
+const readings = new WeakMap<FileObjects, ClusterReading>();
+
+/** It is made once, however many steps of a command ask for it. */
+export function readingOfFiles(files: FileObjects): ClusterReading {
+  return memo(readings, files, () => readCluster(files.objects));
+}
+
 /** The cluster that the files describe. Throws an `InputError` with the file and line of each problem. */
 export function clusterIn(files: FileObjects): ClusterDescription {
-  const { cluster, problems } = readCluster(files.objects);
+  const { cluster, problems } = readingOfFiles(files);
   if (problems.length === 0) return cluster;
   const lines = problems.map(({ index, field, message }) => {
     const { file, line } = files.origins[index];

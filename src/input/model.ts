@@ -3,7 +3,7 @@ import { withClaimLimits } from './admission/claim-limits';
 import { Kueue } from './admission/kueue';
 import { withAssumptions } from './assumptions';
 import { Budget, readBudgets } from './budgets';
-import { readCluster } from './cluster';
+import { ClusterReading, readCluster } from './cluster';
 import { ClusterDescription, PoolDescription } from './cluster/description';
 import { describesDevices, DeviceModel, Devices } from './devices';
 import { sketchDevices } from './devices/supply';
@@ -93,8 +93,9 @@ interface Setting extends Machines {
   readonly remarks: Remarks;
 }
 
-export function readModel(objects: readonly unknown[], options: ModelOptions): Model {
-  const setting = readSetting(objects, options);
+/** @param reading The cluster that the objects describe, if the caller has read it already. */
+export function readModel(objects: readonly unknown[], options: ModelOptions, reading = readCluster(objects)): Model {
+  const setting = readSetting(objects, options, reading);
   const { partial, inventory, namespaces, storage, admissionPlugins, remarks } = setting;
   const { admitted, devices } = admitWorkloads(setting);
   const budgets = readBudgets(inventory, admitted);
@@ -124,10 +125,10 @@ export function readModel(objects: readonly unknown[], options: ModelOptions): M
   };
 }
 
-function readSetting(objects: readonly unknown[], options: ModelOptions): Setting {
+function readSetting(objects: readonly unknown[], options: ModelOptions, reading: ClusterReading): Setting {
   const { partial = false } = options;
   const remarks = new Remarks(options.skippedIntents);
-  const declared = describeCluster(objects, remarks);
+  const declared = remarkedOn(reading, remarks);
   const inventory = new Inventory(
     objects,
     {
@@ -229,8 +230,7 @@ function hasSpotGoal({ metadata }: KubeObject): boolean {
   return annotations !== undefined && SPOT_GOALS.some((key) => own(annotations, key) !== undefined);
 }
 
-function describeCluster(objects: readonly unknown[], remarks: Remarks): ClusterDescription {
-  const { cluster, problems } = readCluster(objects);
+function remarkedOn({ cluster, problems }: ClusterReading, remarks: Remarks): ClusterDescription {
   for (const { index, field, message } of problems) {
     remarks.invalid.push({ index, field, message: field ? `${field}: ${message}` : message });
   }

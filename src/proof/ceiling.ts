@@ -1,6 +1,6 @@
 import { Ask } from './ask';
 import { sharingCeiling } from './devices';
-import { Slot, slotsFor, totalByDomain, totalOf, totalUnderExclusion } from './room';
+import { Slot, slotAt, slotsFor, totalByDomain, totalOf, totalUnderExclusion } from './room';
 import { groupBy } from '../kube/collections';
 import { provisions } from '../kube/storage';
 import { MAX_CLAIMS_TRIED } from '../limits';
@@ -46,7 +46,7 @@ export function ceilingOf(ask: Ask, simulation: Simulation, mayGain: (group: Pod
   }
   const exclusions = exclusionsOf(template, cluster);
   slots = slots.map((slot) =>
-    exclusions.some(({ topology }) => topology?.domainOf(slot.node) !== NO_DOMAIN) ? { ...slot, holds: 1 } : slot,
+    exclusions.some(({ topology }) => topology?.domainOf(slot.node) !== NO_DOMAIN) ? slotAt(slot, 1) : slot,
   );
   bounds.push(
     totalOf(slots, simulation),

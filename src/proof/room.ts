@@ -74,8 +74,12 @@ export function* slotsFor(pod: PodInfo, simulation: Simulation): Generator<Slot>
         ? Math.min(fitting, mostServed(pod, vacancy.node, vacancy.machine, cluster))
         : fitting;
     if (holds === 0 || neededKeys.some((topology) => topology.domainOf(vacancy.node) === NO_DOMAIN)) continue;
-    if (mayPreempt(pod, cluster) || !isBlocked(vacancy.node)) yield { ...vacancy, holds };
+    if (mayPreempt(pod, cluster) || !isBlocked(vacancy.node)) yield slotAt(vacancy, holds);
   }
+}
+
+export function slotAt({ node, machine, room }: Vacancy, holds: number): Slot {
+  return { node, machine, room, holds };
 }
 
 /** The most that the slots hold together, within each pool's maximum and limits. */
@@ -120,7 +124,7 @@ export function totalByDomain(
   capOf: (node: NodeInfo) => number,
   simulation: Simulation,
 ): number {
-  const capped = slots.map((slot) => ({ ...slot, holds: Math.min(slot.holds, capOf(slot.node)) }));
+  const capped = slots.map((slot) => slotAt(slot, Math.min(slot.holds, capOf(slot.node))));
   const total = totalOf(capped, simulation);
   if (isPerNode(topology)) return total;
   const domains = groupBy(capped, ({ node }) => topology!.domainOf(node));

@@ -37,6 +37,7 @@ export class Search {
   private readonly numbers = new Map<NodeInfo, number>();
   private readonly deadEnds = new Set<string>();
   private readonly kept = new Set<PodInfo>();
+  private askedKeys?: ReadonlySet<string>;
   private isExhaustive = true;
   private hasGivenUp = false;
 
@@ -179,8 +180,9 @@ export class Search {
 
   private launchesFor(pod: PodInfo): (() => NodeInfo | undefined)[] {
     const { scaleUp } = this.simulation;
-    const isAsked = (key: string) =>
-      this.asks.some(({ template }) => nodeRequirements(template.spec).some((requirement) => requirement.key === key));
+    const askedKeys = (this.askedKeys ??= new Set(
+      this.asks.flatMap(({ template }) => nodeRequirements(template.spec).map(({ key }) => key)),
+    ));
     const { hasLikePods, wanted } = this.simulation.setOf(pod);
     // A node that is refused to this pod may be launched for another, and have room to spare.
     const heedsRefusals = ({ group }: Offer) =>
@@ -196,7 +198,7 @@ export class Search {
       const tried = !areMany ? machines : this.purpose === 'refute' ? [bestOfAll(machines)] : machines.slice(-1);
       // Labels that were chosen for one pod might have been chosen otherwise, to suit a later one too.
       const leavesOptions =
-        (areMany && this.purpose === 'find') || offer.group.recipe!.openLabels.some(({ key }) => isAsked(key));
+        (areMany && this.purpose === 'find') || offer.group.recipe!.openLabels.some(({ key }) => askedKeys.has(key));
       return tried.map((machine) => () => {
         const node = scaleUp.launchFor(pod, offer, machine);
         if (node && leavesOptions) this.isExhaustive = false;

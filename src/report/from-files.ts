@@ -6,7 +6,7 @@ import { CheckOptions } from '../api/options';
 import { PlacementReport } from '../api/report';
 import { runCheck } from '../engine/run';
 import { sourceKindOf } from '../input/cluster';
-import { clusterIn } from '../input/cluster-in-files';
+import { clusterIn, readingOfFiles } from '../input/cluster-in-files';
 import { FileObjects } from '../input/files';
 import { InputError } from '../kube/errors';
 import { formatField, groupKindOf } from '../kube/objects';
@@ -32,7 +32,7 @@ export function reportOnFiles(
   const report = runCheck(
     files.objects,
     { origins: files.origins, ...options },
-    { onProgress, phrase: constructPhrasing(), look },
+    { onProgress, phrase: constructPhrasing(), look, reading: readingOfFiles(files) },
   );
   const refine = lineFinder(files);
   const { findings, acknowledged, baseline } = report;

@@ -65,6 +65,19 @@ export class NodeGroup {
     return limit ? limit.amount - (this.capacityInUse[resource] ?? 0) : Infinity;
   }
 
+  /**
+   * Tells the machines of which its limits allow one more.
+   * @param reserved What is already counted against the limits, beside its nodes.
+   */
+  public limitsTest(reserved: Readonly<ResourceVector> = []): (machine: MachineType) => boolean {
+    const { limits } = this.recipe!;
+    const left = limits.map(({ resource }) => Math.max(0, this.headroom(resource) - (reserved[resource] ?? 0)));
+    return ({ capacity }) => {
+      for (let at = 0; at < limits.length; at++) if ((capacity[limits[at].resource] ?? 0) > left[at]) return false;
+      return true;
+    };
+  }
+
   /** How many more of this machine it may add. */
   public spareNodes(machine: MachineType, growsWhenUnknown: boolean): number {
     let spare = (this.recipe?.maxNodes ?? (growsWhenUnknown ? Infinity : 0)) - this.nodes.size;

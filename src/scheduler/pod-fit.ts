@@ -15,13 +15,23 @@ export interface FilterVerdict {
 
 /** Every filter, prepared for one pod. It is valid until the cluster changes. */
 export class PodFit {
+  /** The same as a new one, but it prepares again only the filters that differ from one replica to the next. */
+  public static of(pod: PodInfo, cluster: ClusterState): PodFit {
+    const { template } = pod;
+    if (template.fit?.templatesKnown !== cluster.compiler.templateCount) {
+      return (template.fit = new PodFit(pod, cluster));
+    }
+    const filters = template.fit.filtersForNextPod(cluster);
+    return filters.length > 0 ? new PodFit(pod, cluster, filters) : template.fit;
+  }
+
   private readonly nodeTest: ClassTest;
   private readonly tests: NodeTest[] = [];
   private readonly names: string[] = [];
   /** A template that is compiled later may bring anti-affinity against this one. */
   private readonly templatesKnown: number;
   private readonly minor: number;
-  private isPerPod?: boolean;
+  private forNextPod?: readonly Filter[];
   private failuresByClass?: Map<number, Required<FilterVerdict>>;
 
   constructor(
@@ -42,10 +52,12 @@ export class PodFit {
     }
   }
 
-  /** Whether it still holds for the next pod of the same template, once this one has landed. */
-  public suits({ template }: PodInfo, cluster: ClusterState): boolean {
-    if (template !== this.pod.template || this.templatesKnown !== cluster.compiler.templateCount) return false;
-    return !(this.isPerPod ??= this.filters.some(({ reads }) => reads.isPerPod(this.pod, cluster)));
+  /** Those that may have something to say about the next replica. Empty if this fit holds for it as it is. */
+  private filtersForNextPod(cluster: ClusterState): readonly Filter[] {
+    if (this.forNextPod) return this.forNextPod;
+    const perPod = this.filters.filter(({ reads }) => reads.isPerPod(this.pod, cluster));
+    const isNeeded = (filter: Filter) => perPod.includes(filter) || this.names.includes(filter.name);
+    return (this.forNextPod = perPod.length > 0 ? this.filters.filter(isNeeded) : perPod);
   }
 
   /** False only if the node fails, and goes on failing however many pods are added. */

@@ -1,6 +1,7 @@
 import type { DeviceDemands, Holding } from './devices/ledger';
 import type { ClassTest } from './node-classes';
 import type { NodeInfo } from './node-info';
+import type { PodFit } from './pod-fit';
 import type { PodSelection } from './pod-selections';
 import { PodSize } from './pod-size';
 import { Claim } from './storage';
@@ -71,6 +72,8 @@ export interface PodTemplate extends PodSource, PodSize {
   /** Compiled on first use: most pods in a dump are never scheduled. */
   rules?: SchedulingRules;
   awaited?: readonly PodSelection[];
+  /** That of the first of its pods to be tried. */
+  fit?: PodFit;
 }
 
 export class PodInfo {

@@ -1,4 +1,4 @@
-import { groupBy, memo, sum } from '../kube/collections';
+import { memo } from '../kube/collections';
 import { Amounts } from '../kube/resources';
 
 export const CPU = 0;
@@ -73,10 +73,19 @@ export function addDemands(vector: ResourceVector, demands: readonly Demand[], t
   return vector;
 }
 
+/** Both together, with one entry for each resource if the first has only one. */
+export function plus(demands: readonly Demand[], more: readonly Demand[]): Demand[] {
+  const total = demands.slice();
+  for (let next = 0; next < more.length; next++) {
+    const { name, resource, amount } = more[next];
+    let at = 0;
+    while (at < total.length && total[at].resource !== resource) at++;
+    total[at] = { name, resource, amount: amount + (total[at]?.amount ?? 0) };
+  }
+  return total;
+}
+
 /** The same demands, with one entry for each resource. */
 export function summed(demands: readonly Demand[]): Demand[] {
-  return [...groupBy(demands, ({ resource }) => resource).values()].map((alike) => ({
-    ...alike[0],
-    amount: sum(alike, ({ amount }) => amount),
-  }));
+  return plus([], demands);
 }

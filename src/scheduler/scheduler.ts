@@ -46,7 +46,6 @@ export interface Autoscaling {
 export class Scheduler {
   public readonly preempted: Preempted[] = [];
   private cursor = 0;
-  private fit?: PodFit;
   /**
    * The nodes that had room when the last look through all of them ended, so that the next replica need not repeat it.
    */
@@ -88,8 +87,7 @@ export class Scheduler {
 
   /** Like upstream, each search starts where the last one stopped. */
   private sampleFeasible(pod: PodInfo): NodeInfo[] {
-    if (!this.fit?.suits(pod, this.cluster)) this.fit = new PodFit(pod, this.cluster);
-    const { fit } = this;
+    const fit = PodFit.of(pod, this.cluster);
     if (pod.target) return fit.passes(pod.target) ? [pod.target] : [];
     const { nodes } = this.cluster;
     const wanted = this.sampleSize(pod.template);

@@ -80,6 +80,7 @@ export class TemplateCompiler {
       bound: 0,
       rules: undefined,
       awaited: undefined,
+      fit: undefined,
     };
     this.groups.register(template);
     return template;

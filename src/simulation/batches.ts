@@ -55,10 +55,8 @@ function land(nominations: readonly Nomination[], { cluster, mode, scheduler }: 
   const scheduleAll = () =>
     mode.during({ sparesOwn: true }, () => nominations.every(({ pod }) => scheduler.schedule(pod)));
   if (nominations.length <= MOST_PODS_SCHEDULED_AFRESH && cluster.journal.attempt(scheduleAll)) return true;
-  let fit: PodFit | undefined;
   for (const { pod, node } of nominations) {
-    if (!fit?.suits(pod, cluster)) fit = new PodFit(pod, cluster);
-    if (fit.passes(node) && !cluster.quotas.exceeded(pod.template.charges)) cluster.bind(pod, node);
+    if (PodFit.of(pod, cluster).passes(node) && !cluster.quotas.exceeded(pod.template.charges)) cluster.bind(pod, node);
   }
   return nominations.filter(({ pod }) => pod.node || scheduler.schedule(pod)).length > 0;
 }

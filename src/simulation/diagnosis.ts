@@ -153,17 +153,17 @@ function tryNewNode(group: NodeGroup, pod: PodInfo, simulation: Simulation): Fai
     .filter(({ sample }) => !scaleUp.isClosed(sample, pod.template));
   const allowed = offers.filter(({ sample }) => nodeTest.passes(sample));
   if (allowed.length === 0) return offers.length > 0 ? failuresOn([offers[0].sample], pod, simulation) : undefined;
-  const outcomes = allowed.map((offer) =>
-    cluster.journal.tentatively(() => {
-      const refusal = scaleUp.refusalOf(pod, offer);
-      const failures = failuresOn([scaleUp.launch(offer, roomiestIn(offer, pod.template))], pod, simulation);
-      return refusal && failures.length === 0
-        ? [{ filter: AUTOSCALER, ...refusal, count: 1, isRefusal: true }]
-        : failures;
-    }),
-  );
-  return sortedBy<Failure[]>(outcomes, ([failure]) => [
-    !failure ? -Infinity : failure.isRefusal ? -FILTER_ORDER.length : -FILTER_ORDER.indexOf(failure.filter),
+  const outcomes: Failure[][] = [];
+  for (const offer of allowed) {
+    const refusal = scaleUp.refusalOf(pod, offer);
+    const failures = cluster.journal.tentatively(() =>
+      failuresOn([scaleUp.launch(offer, roomiestIn(offer, pod.template))], pod, simulation),
+    );
+    if (failures.length === 0 && !refusal) return [];
+    outcomes.push(failures.length > 0 ? failures : [{ filter: AUTOSCALER, ...refusal!, count: 1, isRefusal: true }]);
+  }
+  return sortedBy(outcomes, ([failure]) => [
+    failure.isRefusal ? -FILTER_ORDER.length : -FILTER_ORDER.indexOf(failure.filter),
   ])[0];
 }
 

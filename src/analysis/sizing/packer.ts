@@ -73,14 +73,12 @@ export class Packer {
     const { cluster } = simulation;
     const nodes = this.launchAll(shapes);
     const landed: PodInfo[] = [];
-    let fit: PodFit | undefined;
     const lands = ({ pod, node }: Plan['steps'][number]): boolean => {
       const set = simulation.setOf(pod);
       if (set.startsInOrder && pod.ordinal > 0 && pod.ordinal < set.wanted && !set.podAt(pod.ordinal - 1).node) {
         return false;
       }
-      if (!fit?.suits(pod, cluster)) fit = new PodFit(pod, cluster);
-      if (cluster.quotas.exceeded(pod.template.charges) || !fit.passes(nodes[node])) return false;
+      if (cluster.quotas.exceeded(pod.template.charges) || !PodFit.of(pod, cluster).passes(nodes[node])) return false;
       cluster.bind(pod, nodes[node]);
       landed.push(pod);
       return true;

@@ -5,7 +5,7 @@ import { Workload } from '../../input/workload';
 import { groupBy, memo } from '../../kube/collections';
 import { own, REGION_LABEL, ZONE_LABEL } from '../../kube/labels';
 import { PodQuery } from '../../kube/pod-query';
-import { Slot, slotsFor, totalOf } from '../../proof/room';
+import { Slot, slotAt, slotsFor, totalOf } from '../../proof/room';
 import { Exclusion, exclusionsOf, isPerNode } from '../../scheduler/exclusions';
 import { NodeInfo } from '../../scheduler/node-info';
 import { SpreadRule } from '../../scheduler/pod-info';
@@ -48,7 +48,7 @@ export function mayConcentrate(workload: Workload, outage: Outage, bearable: num
     const domain = outage === Outage.NODE ? undefined : domainOf(slot.node, outage);
     if (domain === undefined || (bearable >= 1 && binding.some(({ topology }) => contains(topology)))) continue;
     const slots = memo(byDomain, domain, () => []);
-    slots.push({ ...slot, holds });
+    slots.push(slotAt(slot, holds));
     if (spreads.length === 0 && !slot.machine && totalOf(slots, simulation) > bearable) return true;
   }
   return [...byDomain].some(

@@ -1,6 +1,6 @@
-import { InstanceType, lowestPriceOf, narrowed, Option } from './instance-types';
+import { lowestPriceOf, narrowed, Option } from './instance-types';
 import { NodeClaim } from './node-claim';
-import { AttemptTest } from './preferences';
+import { AttemptTest } from './attempt-test';
 import { groupBy, memo, sortedBy } from '../../kube/collections';
 import { MAX_SIMULATED_NODES, MOST_NODES_IN_A_BATCH } from '../../limits';
 import { NodeGroup } from '../../scheduler/node-group';
@@ -19,6 +19,8 @@ export class Batch {
   private readonly existing: readonly NodeInfo[];
   /** A claim counts against its pool's limits as the largest machine that it might become. */
   private readonly reserved = new Map<NodeGroup, ResourceVector>();
+  /** What the limits leave of each list of machines, until the next claim is made. */
+  private readonly affordable = new Map<Option['types'], Option['types']>();
 
   constructor(
     private readonly launcher: Launcher,
@@ -41,62 +43,59 @@ export class Batch {
   private addToExisting(pod: PodInfo, test: AttemptTest): NodeInfo | undefined {
     const { cluster } = this.launcher;
     if (this.existing.length === 0 || cluster.awaitedBy(pod.template).length === 0) return undefined;
-    const fit = new PodFit(pod, cluster);
+    const fit = PodFit.of(pod, cluster);
     const node = this.existing.find((each) => fit.passes(each) && test.allowsKind(each) && test.allowsNeighbours(each));
     if (node) cluster.bind(pod, node);
     return node;
   }
 
   private addToClaim(pod: PodInfo, test: AttemptTest): NodeClaim | undefined {
-    const at = this.claims.findIndex((claim) => claim.add(pod, test));
-    return at < 0 ? undefined : this.file(this.claims.splice(at, 1)[0]);
+    const { claims } = this;
+    let at = 0;
+    while (at < claims.length && !claims[at].add(pod, test)) at++;
+    return at < claims.length ? this.moveBack(at) : undefined;
   }
 
   /** Upstream breaks a tie of weights by the pools' names. Here the cheaper pool wins. */
   private addToNewClaim(pod: PodInfo, test: AttemptTest): NodeClaim | undefined {
     const { demands } = pod.template;
-    const pools = Array.from(
-      groupBy(this.optionsFor(pod.template), ({ offer }) => offer.group),
-      ([group, options]) => {
-        const isWithinLimits = this.limitsOf(group);
-        return { group, options: narrowed(options, (type) => isWithinLimits(type) && hasRoom(type.room, demands)) };
-      },
-    ).filter(({ options }) => options.length > 0);
+    const open = this.optionsFor(pod.template).map((option) => this.withinLimits(option));
+    const roomy = narrowed(open, ({ room }) => hasRoom(room, demands));
+    const pools = groupBy(roomy, ({ offer }) => offer.group);
     const cheapestIn = (options: readonly Option[]) => Math.min(...options.map(lowestPriceOf));
-    for (const { group, options } of sortedBy(pools, (pool) => [
-      -pool.group.recipe!.weight,
-      cheapestIn(pool.options),
-    ])) {
+    for (const [group, options] of sortedBy(pools, ([{ recipe }, own]) => [-recipe!.weight, cheapestIn(own)])) {
       const claim = new NodeClaim(options, this.launcher);
       if (!claim.add(pod, test)) continue;
       this.reserve(group, claim);
-      return this.file(claim);
+      this.claims.unshift(claim);
+      return this.moveBack(0);
     }
     return undefined;
   }
 
-  private limitsOf(group: NodeGroup): (type: InstanceType) => boolean {
-    const reserved = this.reserved.get(group) ?? [];
-    const left = group.recipe!.limits.map(({ resource }) => ({
-      resource,
-      amount: Math.max(0, group.headroom(resource) - (reserved[resource] ?? 0)),
-    }));
-    return ({ machine: { capacity } }) => left.every(({ resource, amount }) => (capacity[resource] ?? 0) <= amount);
+  private withinLimits({ offer, types }: Option): Option {
+    const affordable = memo(this.affordable, types, () => {
+      const isAllowed = offer.group.limitsTest(this.reserved.get(offer.group));
+      return types.filter(({ machine }) => isAllowed(machine));
+    });
+    return { offer, types: affordable };
   }
 
-  private reserve(group: NodeGroup, { options }: NodeClaim): void {
+  private reserve(group: NodeGroup, claim: NodeClaim): void {
     const reserved = memo(this.reserved, group, () => []);
     for (const { resource } of group.recipe!.limits) {
-      const largest = options
-        .flatMap(({ types }) => types)
-        .reduce((most, { machine }) => Math.max(most, machine.capacity[resource] ?? 0), 0);
-      reserved[resource] = (reserved[resource] ?? 0) + largest;
+      const largestIn = ({ types }: Option) => Math.max(...types.map(({ machine }) => machine.capacity[resource] ?? 0));
+      reserved[resource] = (reserved[resource] ?? 0) + Math.max(...claim.options.map(largestIn));
     }
+    this.affordable.clear();
   }
 
-  private file(claim: NodeClaim): NodeClaim {
-    const next = this.claims.findIndex(({ pods }) => pods.length > claim.pods.length);
-    this.claims.splice(next < 0 ? this.claims.length : next, 0, claim);
-    return claim;
+  /** Moves a claim that has gained a pod behind all that have no more pods than it. */
+  private moveBack(from: number): NodeClaim {
+    const { claims } = this;
+    const claim = claims[from];
+    let at = from;
+    for (; at + 1 < claims.length && claims[at + 1].pods.length <= claim.pods.length; at++) claims[at] = claims[at + 1];
+    return (claims[at] = claim);
   }
 }

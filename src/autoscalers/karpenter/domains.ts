@@ -1,6 +1,6 @@
 import { memo, sortedBy } from '../../kube/collections';
 import { own } from '../../kube/labels';
-import { meetsAll, requiredNodeAffinity, requirementsOf } from '../../kube/selectors';
+import { meetsAll, requirementsOn } from '../../kube/selectors';
 import { isTolerated } from '../../kube/taints';
 import { PodSpec } from '../../kube/types';
 import { counted } from '../../kube/wording';
@@ -17,26 +17,24 @@ import { Launcher } from '../launcher';
  * NodePool could launch in, even a pool that the pod does not select, and takes a new node to be an empty hostname.
  */
 export class SpreadDomains {
-  private readonly offered = new Map<SpreadScope, Map<Topology, Map<number, NodeInfo>>>();
+  private readonly offered = new Map<SpreadScope, Map<Topology, NodeInfo[]>>();
 
   constructor(
     private readonly launcher: Launcher,
     private readonly pools: readonly NodeGroup[],
   ) {}
 
-  /** Tells where one more pod keeps within the rule. It is valid until a pod is bound. */
-  public testOf(rule: SpreadRule, template: PodTemplate): (node: NodeInfo) => boolean {
-    const { counter, maxSkew, selfMatch } = rule;
-    const ceiling = this.fewestInAny(rule, template) + maxSkew - selfMatch;
-    return (node) => counter.topology.domainOf(node) !== NO_DOMAIN && counter.at(node) <= ceiling;
+  /** The most pods that a domain may have, for one more to keep within the rule. */
+  public ceilingOf(rule: SpreadRule, template: PodTemplate): number {
+    return this.fewestInAny(rule, template) + rule.maxSkew - rule.selfMatch;
   }
 
-  /** Why a node fails the test, if that is for a domain that only Karpenter counts. */
+  /** Why the pod may not go to a node, if that is for a domain that only Karpenter counts. */
   public describeSkew(rule: SpreadRule, template: PodTemplate, node: NodeInfo): string | undefined {
-    const { counter, scope, maxSkew } = rule;
+    const { counter, maxSkew } = rule;
     const { topology } = counter;
-    const [, unseen] =
-      [...this.offeredFor(rule, template)].find(([domain]) => !scope.domains(topology).has(domain)) ?? [];
+    if (topology.domainOf(node) !== NO_DOMAIN && counter.at(node) <= this.ceilingOf(rule, template)) return undefined;
+    const unseen = this.unseenFor(rule, template);
     return (
       unseen &&
       `spread (maxSkew ${maxSkew}): ${topology.describe(node)} has ${counted(counter.at(node), 'pod')}, and Karpenter ` +
@@ -64,19 +62,22 @@ export class SpreadDomains {
   }
 
   private fewestInAny(rule: SpreadRule, template: PodTemplate): number {
-    const { counter, scope } = rule;
-    if (isPerNode(counter.topology)) return 0;
-    const standing = scope.domains(counter.topology);
-    const unseen = [...this.offeredFor(rule, template).keys()].some((domain) => !standing.has(domain));
-    return unseen ? 0 : fewestPods(rule);
+    return isPerNode(rule.counter.topology) || this.unseenFor(rule, template) ? 0 : fewestPods(rule);
+  }
+
+  /** A sample node in a domain that has none yet. */
+  private unseenFor(rule: SpreadRule, template: PodTemplate): NodeInfo | undefined {
+    const { topology } = rule.counter;
+    const standing = rule.scope.domains(topology);
+    return this.offeredFor(rule, template).find((sample) => !standing.has(topology.domainOf(sample)));
   }
 
   /** A sample node for each domain that some pool has. */
-  private offeredFor(rule: SpreadRule, template: PodTemplate): ReadonlyMap<number, NodeInfo> {
+  private offeredFor(rule: SpreadRule, template: PodTemplate): readonly NodeInfo[] {
     const { spec } = template;
     const { topology } = rule.counter;
     // Rules share a scope only if their pods select and tolerate alike.
-    const byTopology = memo(this.offered, rule.scope, () => new Map<Topology, Map<number, NodeInfo>>());
+    const byTopology = memo(this.offered, rule.scope, () => new Map<Topology, NodeInfo[]>());
     return memo(byTopology, topology, () => {
       const samples = this.pools
         .filter(({ recipe }) => recipe!.maxNodes !== 0)
@@ -85,18 +86,12 @@ export class SpreadDomains {
         )
         .flatMap((pool) => this.launcher.catalog.of(pool, template).map(({ sample }) => sample))
         .filter((sample) => topology.domainOf(sample) !== NO_DOMAIN && allowsValueOf(topology.key, sample, spec));
-      return new Map(samples.map((sample) => [topology.domainOf(sample), sample]));
+      return [...new Map(samples.map((sample) => [topology.domainOf(sample), sample])).values()];
     });
   }
 }
 
 /** By the pod's requirements on this one key alone. */
 function allowsValueOf(key: string, { labels }: NodeInfo, spec: PodSpec): boolean {
-  const selector = requirementsOf({ matchLabels: spec.nodeSelector });
-  return (requiredNodeAffinity(spec)?.nodeSelectorTerms ?? [{}]).some(({ matchExpressions = [] }) =>
-    meetsAll(
-      [...selector, ...matchExpressions].filter((requirement) => requirement.key === key),
-      labels,
-    ),
-  );
+  return requirementsOn(key, spec).some((requirements) => meetsAll(requirements, labels));
 }

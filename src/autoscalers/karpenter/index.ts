@@ -1,8 +1,9 @@
+import { AttemptTest } from './attempt-test';
 import { Batch } from './batch';
 import { SpreadDomains } from './domains';
-import { InstanceTypes, narrowed, Option, unmetMinValues } from './instance-types';
+import { InstanceTypes, mayHold, Option, unmetMinValues } from './instance-types';
 import { NodeClaim } from './node-claim';
-import { Attempt, attemptsFor, AttemptTest } from './preferences';
+import { attemptsFor } from './preferences';
 import { discountOn, priceRankOf } from './price';
 import { memo, sortedBy } from '../../kube/collections';
 import { nodeResourcesFit } from '../../scheduler/filters/node-resources-fit';
@@ -10,7 +11,6 @@ import { podTopologySpread } from '../../scheduler/filters/pod-topology-spread';
 import { MachineType, NodeGroup } from '../../scheduler/node-group';
 import { NodeInfo } from '../../scheduler/node-info';
 import { PodInfo, PodTemplate } from '../../scheduler/pod-info';
-import { hasRoom } from '../../scheduler/resource-vector';
 import { Autoscaler, Nomination, Queue, Refusal } from '../autoscaler';
 import { drainQueues } from '../drain-queues';
 import { Launcher, nodesInZoneOf } from '../launcher';
@@ -21,7 +21,7 @@ import { sizedLaunches } from '../sizing';
 export class Karpenter implements Autoscaler {
   private readonly types: InstanceTypes;
   private readonly domains: SpreadDomains;
-  private readonly attempts = new Map<PodTemplate, readonly Attempt[]>();
+  private readonly hasSoftTaints: boolean;
 
   constructor(
     private readonly launcher: Launcher,
@@ -29,6 +29,7 @@ export class Karpenter implements Autoscaler {
   ) {
     this.types = new InstanceTypes(launcher);
     this.domains = new SpreadDomains(launcher, pools);
+    this.hasSoftTaints = pools.some(({ recipe }) => recipe!.taints.some(({ effect }) => effect === 'PreferNoSchedule'));
   }
 
   public machinesIn(offer: Offer): readonly MachineType[] {
@@ -37,14 +38,13 @@ export class Karpenter implements Autoscaler {
 
   public refusalOf({ template }: PodInfo, offer: Offer): Refusal | undefined {
     const { sample, group } = offer;
-    if (!this.types.optionOf(offer).types.some(({ room }) => hasRoom(room, template.demands))) {
+    if (!mayHold(this.types.optionOf(offer), template.demands)) {
       return { filter: nodeResourcesFit.name, reason: 'no machine holds both the pod and the DaemonSets' };
     }
     const ofPool = this.refusalIn(group, template);
     if (ofPool) return ofPool;
     for (const rule of this.launcher.cluster.rulesOf(template).hardSpread) {
-      const isSkewed = !this.domains.testOf(rule, template)(sample);
-      const reason = isSkewed && this.domains.describeSkew(rule, template, sample);
+      const reason = this.domains.describeSkew(rule, template, sample);
       if (reason) return { filter: podTopologySpread.name, reason };
     }
     return undefined;
@@ -56,10 +56,11 @@ export class Karpenter implements Autoscaler {
     const { template } = pod;
     const verdicts = new Map<NodeGroup, boolean>();
     const open = offers.filter(({ group }) => memo(verdicts, group, () => !this.refusalIn(group, template)));
-    return this.relaxing(template, (test) => {
+    for (const test of this.testsFor(template)) {
+      test.renew();
       const allowed = open.filter(({ sample }) => test.allowsKind(sample) && test.allowsNeighbours(sample));
       const launches = sizedLaunches(template, allowed, (offer) => this.machinesIn(offer), launcher);
-      return launcher.launchFirst(
+      const node = launcher.launchFirst(
         pod,
         sortedBy(launches, ({ offer, machine }) => [
           -offer.group.recipe!.weight,
@@ -68,7 +69,9 @@ export class Karpenter implements Autoscaler {
           nodesInZoneOf(offer),
         ]),
       );
-    });
+      if (node) return node;
+    }
+    return undefined;
   }
 
   /** Packs the pods, largest first, into as few claims as hold them, and launches the cheapest machine for each. */
@@ -77,7 +80,9 @@ export class Karpenter implements Autoscaler {
     const { cluster } = launcher;
     const batch = new Batch(launcher, (template) => this.optionsFor(template, this.pools));
     const largestFirst = sortedBy(queues, ({ template }) => [-template.cpu, -template.memory]);
-    const place = (pod: PodInfo) => this.relaxing(pod.template, (test) => batch.add(pod, test)) ?? false;
+    const tests = new Map<PodTemplate, AttemptTest[]>();
+    const place = (pod: PodInfo) =>
+      memo(tests, pod.template, () => this.testsFor(pod.template)).some((test) => batch.add(pod, test.renew()));
     cluster.journal.tentatively(() => drainQueues(largestFirst, cluster, place, () => batch.isFull));
     if (batch.claims.length === 0) return [];
 
@@ -93,16 +98,12 @@ export class Karpenter implements Autoscaler {
     }));
   }
 
-  /** The first result that the work gives, as the pod's preferences are given up one by one. */
-  private relaxing<T>(template: PodTemplate, work: (test: AttemptTest) => T): T | undefined {
-    const attempts = memo(this.attempts, template, () =>
-      attemptsFor(template, this.launcher.cluster.rulesOf(template)),
+  /** One for each try, as the pod's preferences are given up one by one. */
+  private testsFor(template: PodTemplate): AttemptTest[] {
+    const { launcher, domains, hasSoftTaints } = this;
+    return attemptsFor(template, launcher.cluster.rulesOf(template), hasSoftTaints).map(
+      (attempt) => new AttemptTest(attempt, template, launcher, domains),
     );
-    for (const attempt of attempts) {
-      const result = work(new AttemptTest(attempt, template, this.domains));
-      if (result) return result;
-    }
-    return undefined;
   }
 
   private optionsFor(template: PodTemplate, pools: readonly NodeGroup[]): Option[] {
@@ -120,7 +121,6 @@ export class Karpenter implements Autoscaler {
   /** `minValues` is held against what the pod's selectors and requests leave. */
   private tooFewMachines(template: PodTemplate, group: NodeGroup): string | undefined {
     if (Object.keys(group.recipe!.minValues).length === 0 || !this.launcher.mayGrow(group)) return undefined;
-    const options = narrowed(this.optionsFor(template, [group]), ({ room }) => hasRoom(room, template.demands));
-    return unmetMinValues(group, options);
+    return unmetMinValues(group, this.optionsFor(template, [group]), template.demands);
   }
 }

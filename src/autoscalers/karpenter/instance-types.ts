@@ -70,18 +70,31 @@ export function narrowed(options: readonly Option[], keeps: (type: InstanceType)
     .filter(({ types }) => types.length > 0);
 }
 
+/** The dearest machines are the largest, so the search starts from the end. */
+export function mayHold({ types }: Option, needs: readonly Demand[]): boolean {
+  for (let at = types.length - 1; at >= 0; at--) if (hasRoom(types[at].room, needs)) return true;
+  return false;
+}
+
 export function lowestPriceOf({ offer, types }: Option): number {
   return types[0].price * discountOn(offer);
 }
 
-/** The first of a pool's `minValues` that these options fall short of, in words. */
-export function unmetMinValues({ recipe }: NodeGroup, options: readonly Option[]): string | undefined {
-  for (const [key, least] of Object.entries(recipe!.minValues)) {
+/** The first of a pool's `minValues` that the machines with this much room fall short of, in words. */
+export function unmetMinValues(
+  { recipe }: NodeGroup,
+  options: readonly Option[],
+  needs: readonly Demand[],
+): string | undefined {
+  for (const key in recipe!.minValues) {
+    const least = recipe!.minValues[key];
     // On any other label, such as the zone, a machine counts for every value that it is offered with.
     if (!recipe!.machines.some(({ labels }) => Object.hasOwn(labels, key))) continue;
     const values = new Set<string | undefined>([undefined]);
     for (const types of new Set(options.map((option) => option.types))) {
-      for (let at = 0; at < types.length && values.size <= least; at++) values.add(own(types[at].machine.labels, key));
+      for (let at = types.length - 1; at >= 0 && values.size <= least; at--) {
+        if (hasRoom(types[at].room, needs)) values.add(own(types[at].machine.labels, key));
+      }
     }
     if (values.size <= least) {
       return `minValues asks for ${least} values of ${key}, and the machines that suit the pod have ${values.size - 1}`;

@@ -1,14 +1,10 @@
-import { lowestPriceOf, narrowed, Option, unmetMinValues } from './instance-types';
-import { AttemptTest } from './preferences';
+import { AttemptTest } from './attempt-test';
+import { lowestPriceOf, mayHold, narrowed, Option, unmetMinValues } from './instance-types';
 import { groupBy, sortedBy } from '../../kube/collections';
-import { ZONE_LABEL } from '../../kube/labels';
-import { isPerNode } from '../../scheduler/exclusions';
-import { isRepelled, repellersOf } from '../../scheduler/filters/inter-pod-affinity';
 import { NodeInfo } from '../../scheduler/node-info';
 import { PodFit } from '../../scheduler/pod-fit';
 import { PodInfo, PodTemplate } from '../../scheduler/pod-info';
-import { addDemands, hasRoom, ResourceVector } from '../../scheduler/resource-vector';
-import { Topology } from '../../scheduler/topology';
+import { Demand, hasRoom, plus } from '../../scheduler/resource-vector';
 import { Launch, Launcher, nodesInZoneOf } from '../launcher';
 import { Offer } from '../offers';
 
@@ -18,15 +14,23 @@ import { Offer } from '../offers';
  */
 export class NodeClaim {
   public readonly pods: PodInfo[] = [];
-  private readonly requests: ResourceVector = [];
+  private requests: readonly Demand[] = [];
   private standIn?: { readonly offer: Offer; readonly node: NodeInfo };
   /** The last template that it had no machine for. Like pods come in a row, and it only gets fuller. */
   private isFullFor?: PodTemplate;
+  private narrowedFor = this.requests;
 
+  /** @param loose Each has some machine that holds the pods. Going through all the others waits until they are needed. */
   constructor(
-    public options: readonly Option[],
+    private loose: readonly Option[],
     private readonly launcher: Launcher,
   ) {}
+
+  /** With only the machines that hold its pods. */
+  public get options(): readonly Option[] {
+    this.narrow();
+    return this.loose;
+  }
 
   /** The cheapest machine that holds its pods, where it is now unless another place is cheaper. */
   public get cheapest(): Launch {
@@ -40,42 +44,37 @@ export class NodeClaim {
   /** Binds the pod to the stand-in, if some machine can take it beside the others. */
   public add(pod: PodInfo, test: AttemptTest): boolean {
     const { template } = pod;
-    if (this.isFullFor === template || (this.standIn && !this.isWelcome(pod, this.standIn.node, test))) return false;
-    const { nodeTest } = this.launcher.cluster.rulesOf(template);
-    const allowed = this.options.filter(
-      ({ offer: { sample } }) =>
-        nodeTest.passes(sample) && test.allowsKind(sample) && !this.launcher.isClosed(sample, template),
-    );
+    if (this.isFullFor === template || (this.standIn && !test.allowsJoining(this.standIn.node))) return false;
+    const allowed = this.loose.filter(({ offer }) => test.allowsOffer(offer));
     if (allowed.length === 0) return false;
-    const needs = template.demands.map((each) => ({
-      ...each,
-      amount: each.amount + (this.requests[each.resource] ?? 0),
-    }));
-    const options = narrowed(allowed, ({ room }) => hasRoom(room, needs));
-    if (options.length === 0 && allowed.length === this.options.length) this.isFullFor = template;
-    if (options.length === 0) return false;
+    const needs = plus(this.requests, template.demands);
+    const options = allowed.filter((option) => mayHold(option, needs));
+    if (options.length === 0) {
+      if (allowed.length === this.loose.length) this.isFullFor = template;
+      this.narrow();
+      return false;
+    }
 
     for (const place of this.placesAmong(options, pod, test)) {
-      if (unmetMinValues(place[0].offer.group, place) || !this.seat(pod, place, test)) continue;
-      this.options = place;
+      if (unmetMinValues(place[0].offer.group, place, needs) || !this.seat(pod, place, test)) continue;
+      this.loose = place;
       this.pods.push(pod);
-      addDemands(this.requests, template.demands, 1);
+      this.requests = needs;
       return true;
     }
     return false;
   }
 
-  /** What no other zone or machine could cure. */
-  private isWelcome({ template }: PodInfo, node: NodeInfo, test: AttemptTest): boolean {
-    const { antiAffinity } = this.launcher.cluster.rulesOf(template);
-    const onNode = antiAffinity.filter(({ counter }) => isPerNode(counter.topology));
-    return test.allowsNeighbours(node) && !isRepelled(node, onNode, []);
+  private narrow(): void {
+    const { requests } = this;
+    if (this.narrowedFor !== requests) this.loose = narrowed(this.loose, ({ room }) => hasRoom(room, requests));
+    this.narrowedFor = requests;
   }
 
   /** The options by the domains that they are in, best first. A pod that minds a domain fixes the claim to one. */
   private placesAmong(options: Option[], pod: PodInfo, test: AttemptTest): Option[][] {
-    const topologies = [...test.sharedTopologies, ...this.topologiesOf(pod)];
-    if (topologies.length === 0 || options.length === 1) return [options];
+    const topologies = options.length > 1 ? test.topologiesOf(pod) : [];
+    if (topologies.length === 0) return [options];
     const places = groupBy(options, ({ offer }) => topologies.map((each) => each.domainOf(offer.sample)).join());
     return sortedBy(places.values(), (place) => [
       test.crowdingAt(place[0].offer.sample),
@@ -84,32 +83,21 @@ export class NodeClaim {
     ]);
   }
 
-  /** Those of its volumes, and of required affinity and anti-affinity from it or to it. */
-  private topologiesOf({ template, claims }: PodInfo): Topology[] {
-    const { cluster } = this.launcher;
-    const { affinity, antiAffinity } = cluster.rulesOf(template);
-    const counters = [
-      ...[...affinity, ...antiAffinity].map(({ counter }) => counter),
-      ...template.groups.flatMap((group) => group.counters.filter(({ scope }) => !scope)),
-      ...repellersOf(template),
-    ];
-    return [
-      ...counters.map(({ topology }) => topology).filter((topology) => !isPerNode(topology)),
-      ...(claims.length > 0 ? [cluster.compiler.topology(ZONE_LABEL)] : []),
-    ];
-  }
-
   /** Moves the stand-in to one of these options if it is not there, and binds the pod if it passes. */
   private seat(pod: PodInfo, place: readonly Option[], test: AttemptTest): boolean {
     const { cluster } = this.launcher;
-    const seated = cluster.journal.attempt(() => {
-      const standIn = place.some(({ offer }) => offer === this.standIn?.offer) ? this.standIn! : this.moveTo(place);
-      if (!test.allowsNeighbours(standIn.node) || !new PodFit(pod, cluster).passes(standIn.node)) return undefined;
-      cluster.bind(pod, standIn.node);
-      return standIn;
+    const binds = (node: NodeInfo) => {
+      const passes = test.allowsNeighbours(node) && PodFit.of(pod, cluster).passes(node);
+      if (passes) cluster.bind(pod, node);
+      return passes;
+    };
+    if (place.some(({ offer }) => offer === this.standIn?.offer)) return binds(this.standIn!.node);
+    return cluster.journal.attempt(() => {
+      const moved = this.moveTo(place);
+      if (!binds(moved.node)) return false;
+      this.standIn = moved;
+      return true;
     });
-    this.standIn = seated ?? this.standIn;
-    return seated !== undefined;
   }
 
   private moveTo(place: readonly Option[]): { offer: Offer; node: NodeInfo } {

@@ -1,14 +1,8 @@
-import { SpreadDomains } from './domains';
-import { sortedBy, sum } from '../../kube/collections';
-import { requiredNodeAffinity, termMatches } from '../../kube/selectors';
-import { NodeSelectorTerm } from '../../kube/types';
-import { isPerNode } from '../../scheduler/exclusions';
-import { mayGoFirst } from '../../scheduler/filters/inter-pod-affinity';
-import { NodeInfo } from '../../scheduler/node-info';
+import { sortedBy } from '../../kube/collections';
+import { requiredNodeAffinity } from '../../kube/selectors';
+import { NodeSelectorTerm, PodSpec } from '../../kube/types';
 import { AffinityRule, PodTemplate, SchedulingRules, SpreadRule } from '../../scheduler/pod-info';
 import { nodePreferences } from '../../scheduler/scores/node-affinity';
-import { discouragements } from '../../scheduler/scores/taint-toleration';
-import { Topology } from '../../scheduler/topology';
 
 /** What Karpenter requires of a pod's node in one try, beyond what the scheduler does. */
 export interface Attempt {
@@ -19,11 +13,20 @@ export interface Attempt {
   readonly minds: 'every taint' | 'hard taints';
 }
 
+const PLAIN: Attempt = { terms: [], near: [], apart: [], spread: [], minds: 'every taint' };
+
 /**
  * Karpenter first takes every preference as required, and the first of several node selector terms as the only one.
  * Each failure makes it give up one thing, in the order of the lists here.
+ * @param hasSoftTaints Whether some pool has a `PreferNoSchedule` taint. Those are the last thing that it overlooks.
  */
-export function attemptsFor({ spec }: PodTemplate, rules: SchedulingRules): Attempt[] {
+export function attemptsFor({ spec }: PodTemplate, rules: SchedulingRules, hasSoftTaints: boolean): Attempt[] {
+  const attempts = spec.affinity || spec.topologySpreadConstraints ? relaxations(spec, rules) : [PLAIN];
+  if (!hasSoftTaints && attempts.at(-1)!.terms.length === 0) return attempts;
+  return [...attempts, { ...PLAIN, spread: rules.hardSpread, minds: 'hard taints' }];
+}
+
+function relaxations(spec: PodSpec, rules: SchedulingRules): Attempt[] {
   const weighing = (sign: number) =>
     sortedBy(
       rules.preferences.filter(({ weight }) => sign * weight > 0),
@@ -48,51 +51,5 @@ export function attemptsFor({ spec }: PodTemplate, rules: SchedulingRules): Atte
       minds: 'every taint',
     });
   } while ((required.length > 1 && required.shift()) || [near, apart, preferred, soft].some((list) => list.shift()));
-  return [...attempts, { terms: [], near: [], apart: [], spread: rules.hardSpread, minds: 'hard taints' }];
-}
-
-/** An attempt, prepared for one pod. It is valid until a pod is bound. */
-export class AttemptTest {
-  private readonly tests: readonly { topology: Topology; passes: (node: NodeInfo) => boolean }[];
-
-  constructor(
-    private readonly attempt: Attempt,
-    private readonly template: PodTemplate,
-    domains: SpreadDomains,
-  ) {
-    const testing = ({ counter: { topology } }: AffinityRule, passes: (node: NodeInfo) => boolean) => ({
-      topology,
-      passes,
-    });
-    this.tests = [
-      ...attempt.near.map((rule) => testing(rule, (node) => rule.counter.at(node) > 0 || mayGoFirst(template, [rule]))),
-      ...attempt.apart.map((rule) => testing(rule, (node) => rule.counter.at(node) === 0)),
-      ...attempt.spread.map((rule) => testing(rule, domains.testOf(rule, template))),
-    ];
-  }
-
-  /** Those over which it has a rule, other than by node. */
-  public get sharedTopologies(): Topology[] {
-    return this.tests.map(({ topology }) => topology).filter((topology) => !isPerNode(topology));
-  }
-
-  /** All that follows from a node's labels and taints, and so holds for any node of its kind. */
-  public allowsKind(node: NodeInfo): boolean {
-    const { terms, minds } = this.attempt;
-    return (
-      terms.every((term) => termMatches(term, node)) &&
-      (minds === 'hard taints' || discouragements(this.template.spec, node) === 0) &&
-      this.tests.every(({ topology, passes }) => isPerNode(topology) || passes(node))
-    );
-  }
-
-  /** All that follows from the pods on this very node. */
-  public allowsNeighbours(node: NodeInfo): boolean {
-    return this.tests.every(({ topology, passes }) => !isPerNode(topology) || passes(node));
-  }
-
-  /** Of the domains that spread allows, Karpenter takes the one with the fewest pods. */
-  public crowdingAt(node: NodeInfo): number {
-    return sum(this.attempt.spread, ({ counter }) => (isPerNode(counter.topology) ? 0 : counter.at(node)));
-  }
+  return attempts;
 }

@@ -88,7 +88,7 @@ export function packGreedily(
 
 function fill(set: PodSet, count: number, { costOn }: Heuristic, { cluster, scheduler }: Simulation): PodInfo[] {
   const { demands } = set.template;
-  let fit = new PodFit(set.podAt(0), cluster);
+  let fit = PodFit.of(set.podAt(0), cluster);
   const ranked = cluster.nodes
     .filter((node) => fit.mayYetPass(node))
     .map((node) => ({ node, cost: costOn(node, demands) }))
@@ -98,7 +98,7 @@ function fill(set: PodSet, count: number, { costOn }: Heuristic, { cluster, sche
     const pod = set.podAt(ordinal);
     if (pod.node) continue;
     if (cluster.quotas.exceeded(pod.template.charges)) break;
-    if (!fit.suits(pod, cluster)) fit = new PodFit(pod, cluster);
+    fit = PodFit.of(pod, cluster);
     const at = ranked.findIndex(({ node }) => fit.passes(node));
     // The scheduler may yet preempt, or have a pool grow.
     if (at >= 0) {

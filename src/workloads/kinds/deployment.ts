@@ -1,5 +1,6 @@
 import type { Rollout } from './argo-rollout';
 import { behindReplicaSet } from './replica-set';
+import { memo } from '../../kube/collections';
 import { REVISION_LABEL } from '../../kube/labels';
 import { FieldPath } from '../../kube/objects';
 import { Controller, ControllerSpec } from '../../kube/types';
@@ -12,9 +13,12 @@ export const DEFAULT_UPDATE_LIMIT = '25%';
 
 const RECREATE: Update = { style: 'rolling', strategyName: 'Recreate', maxSurge: 0, maxUnavailable: '100%' };
 
+const STRATEGY: FieldPath = ['spec', 'strategy'];
+const rollingFields = new WeakMap<FieldPath, FieldMap>();
+
 export const deployment: KindAdapter<Controller> = {
   role: 'replicated',
-  partsOf: ({ spec }) => [deploymentPart(spec, ['spec', 'strategy'])],
+  partsOf: ({ spec }) => [deploymentPart(spec, STRATEGY)],
   isDormant: isOnlyTemplate,
   nameBehind: behindReplicaSet(REVISION_LABEL),
 };
@@ -24,19 +28,26 @@ export function deploymentPart(spec: ControllerSpec | undefined, strategyPath: F
   const recreates = spec?.strategy?.type === 'Recreate';
   const { maxSurge = DEFAULT_UPDATE_LIMIT, maxUnavailable = DEFAULT_UPDATE_LIMIT } =
     spec?.strategy?.rollingUpdate ?? {};
-  const rollingFields: FieldMap = {
-    ...REPLICATED_FIELDS,
-    updateLimits: [...strategyPath, 'rollingUpdate'],
-    recreate: { path: strategyPath, value: { type: 'Recreate' } },
-  };
+  const { role, replicas, template, selector } = replicatedPart({ spec });
   return {
-    ...replicatedPart({ spec }),
-    fields: recreates ? REPLICATED_FIELDS : rollingFields,
+    role,
+    replicas,
+    template,
+    selector,
+    fields: recreates ? REPLICATED_FIELDS : memo(rollingFields, strategyPath, () => rollingFieldsAt(strategyPath)),
     revisionLabel: REVISION_LABEL,
     overlapsRevisions: true,
     update: recreates ? RECREATE : { style: 'rolling', maxSurge, maxUnavailable },
     // The scheduler goes by the ReplicaSet's selector, which includes the revision.
     siblings: 'own',
+  };
+}
+
+function rollingFieldsAt(strategyPath: FieldPath): FieldMap {
+  return {
+    ...REPLICATED_FIELDS,
+    updateLimits: [...strategyPath, 'rollingUpdate'],
+    recreate: { path: strategyPath, value: { type: 'Recreate' } },
   };
 }
 

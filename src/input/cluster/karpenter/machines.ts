@@ -8,10 +8,10 @@ import {
   machineTypesOf,
   withRoom,
 } from '../../../catalog';
-import { memo } from '../../../kube/collections';
+import { compareText, memo } from '../../../kube/collections';
 import { ARCH_LABEL, INSTANCE_TYPE_LABEL, own } from '../../../kube/labels';
 import { nearest } from '../../../kube/nearest';
-import { meetsAll } from '../../../kube/selectors';
+import { meetsAll, valueMeets } from '../../../kube/selectors';
 import { Labels } from '../../../kube/types';
 import { MachineDescription, MachineQuery } from '../description';
 import { standInRange } from '../stand-ins';
@@ -24,12 +24,9 @@ export interface ChosenMachines {
   readonly assumptions: readonly string[];
 }
 
-interface Offer {
-  readonly type: MachineType;
-  readonly labels: Labels;
-}
-
-const offers = new Map<KarpenterProviderName, readonly Offer[]>();
+/** By query. Each trial of a fix reads the pools again, and pools often ask for the same machines. */
+const choices = new Map<string, ChosenMachines>();
+const MAX_REMEMBERED = 100;
 
 /** Whether the catalog has this label's value, or its absence, for each of the provider's machines. */
 export function isMachineLabel(provider: KarpenterProviderName, key: string): boolean {
@@ -42,15 +39,24 @@ export function isMachineLabel(provider: KarpenterProviderName, key: string): bo
 }
 
 export function chooseMachines(query: MachineQuery): ChosenMachines {
-  const chosen = offersOf(query.provider).filter(
-    ({ type, labels }) =>
-      (query.imageFamily !== 'windows' || type.arch === 'amd64') && meetsAll(query.requirements, labels),
+  if (choices.size > MAX_REMEMBERED) choices.clear();
+  return memo(choices, JSON.stringify(query), () => choose(query));
+}
+
+function choose(query: MachineQuery): ChosenMachines {
+  const { provider, requirements, imageFamily } = query;
+  const chosen = requirements.reduce(
+    (types, requirement) => {
+      const valueOn = labelReader(provider, requirement.key);
+      return types.filter((type) => valueMeets(requirement, valueOn(type)));
+    },
+    typesOf(provider).filter(({ arch }) => imageFamily !== 'windows' || arch === 'amd64'),
   );
   const unknown = unknownNames(query);
   if (chosen.length > 0) {
     const assumptions =
       unknown.length > 0 ? [`the catalog has no ${unknown.join(', ')}, so only its other machines are tried`] : [];
-    return { machines: chosen.map((offer) => describeOffer(offer, query)), launches: true, assumptions };
+    return { machines: describeAll(chosen.sort(smallerFirst), query), launches: true, assumptions };
   }
   const ofArch = query.requirements.filter(({ key }) => key === ARCH_LABEL);
   const standIns = standInRange().filter(({ labels }) => meetsAll(ofArch, labels));
@@ -71,23 +77,37 @@ export function chooseMachines(query: MachineQuery): ChosenMachines {
 
 /** The labels that a provider gives a node for its machine. */
 export function machineLabels(provider: KarpenterProviderName, type: MachineType): Labels {
-  const { prefix, known } = KARPENTER_PROVIDERS[provider];
-  const labels: Record<string, string> = { ...labelsOfMachine(type) };
-  for (const name in known) {
-    const value = known[name](type);
-    if (value !== undefined) labels[prefix + name] = `${value}`;
-  }
-  return labels;
+  const labels = Object.entries(labelsOfMachine(type));
+  readersOf(provider).forEach((read, key) => {
+    const value = read(type);
+    if (value !== undefined) labels.push([key, value]);
+  });
+  return Object.fromEntries(labels);
 }
 
-function offersOf(provider: KarpenterProviderName): readonly Offer[] {
-  const { cloud } = KARPENTER_PROVIDERS[provider];
-  if (cloud === undefined) return [];
-  return memo(offers, provider, () =>
-    machineTypesOf(cloud)
-      .sort(smallerFirst)
-      .map((type) => ({ type, labels: machineLabels(provider, type) })),
+type LabelReader = (type: MachineType) => string | undefined;
+
+const readers = new Map<KarpenterProviderName, ReadonlyMap<string, LabelReader>>();
+
+/** Those of the provider's own labels, by key. */
+function readersOf(provider: KarpenterProviderName): ReadonlyMap<string, LabelReader> {
+  const { prefix, known } = KARPENTER_PROVIDERS[provider];
+  return memo(
+    readers,
+    provider,
+    () => new Map(Object.entries(known).map(([name, read]) => [prefix + name, (type) => read(type)?.toString()])),
   );
+}
+
+/** Reads one label, so that a machine that is ruled out never gets the others. */
+function labelReader(provider: KarpenterProviderName, key: string): LabelReader {
+  if (key === ARCH_LABEL) return ({ arch }) => arch;
+  return readersOf(provider).get(key) ?? ((type) => own(labelsOfMachine(type), key));
+}
+
+function typesOf(provider: KarpenterProviderName): MachineType[] {
+  const { cloud } = KARPENTER_PROVIDERS[provider];
+  return cloud ? machineTypesOf(cloud) : [];
 }
 
 function smallerFirst(left: MachineType, right: MachineType): number {
@@ -96,16 +116,26 @@ function smallerFirst(left: MachineType, right: MachineType): number {
     left.cpus - right.cpus ||
     left.memoryMiB - right.memoryMiB ||
     accelerators(left) - accelerators(right) ||
-    left.arch.localeCompare(right.arch)
+    compareText(left.arch, right.arch)
   );
 }
 
-function describeOffer({ type, labels }: Offer, query: MachineQuery): MachineDescription {
+/** Machines of one size share their lists of resources, so that whatever reads those does so once for them all. */
+function describeAll(types: readonly MachineType[], query: MachineQuery): MachineDescription[] {
   // Auto Mode's image is a Bottlerocket.
   const settings: MachineQuery = query.provider === 'eks-auto-mode' ? { ...query, imageFamily: 'bottlerocket' } : query;
-  const machine = withRoom(type, karpenterRoomOn(type, settings));
-  // Karpenter holds its estimate of a node's memory against the pool's limits, and not the nominal size.
-  return { ...machine, labels, capacity: { ...machine.capacity, memory: `${karpenterMemoryMiB(type, query)}Mi` } };
+  const bySize = new Map<string, Pick<MachineDescription, 'allocatable' | 'capacity'>>();
+  return types.map((type) => {
+    const room = karpenterRoomOn(type, settings);
+    // Karpenter holds its estimate of a node's memory against the pool's limits, and not the nominal size.
+    const memory = `${karpenterMemoryMiB(type, query)}Mi`;
+    const size = JSON.stringify([room, memory, type.cpus, type.gpus, type.neuron]);
+    const { allocatable, capacity } = memo(bySize, size, () => {
+      const machine = withRoom(type, room);
+      return { allocatable: machine.allocatable, capacity: { ...machine.capacity, memory } };
+    });
+    return { name: type.name, labels: machineLabels(query.provider, type), allocatable, capacity };
+  });
 }
 
 /**
@@ -117,7 +147,12 @@ function unknownNames({ provider, requirements }: MachineQuery): string[] {
     ({ key, operator }) => operator === 'In' && /(-type|-family|-series|-name|-generation|-version)$/.test(key),
   );
   return named.flatMap(({ key, values = [] }) => {
-    const known = new Set(offersOf(provider).map(({ labels }) => own(labels, key) ?? ''));
+    const valueOn = labelReader(provider, key);
+    const known = new Set(
+      typesOf(provider)
+        .sort(smallerFirst)
+        .map((type) => valueOn(type) ?? ''),
+    );
     return values
       .filter((value) => !known.has(value))
       .map((value) => {
