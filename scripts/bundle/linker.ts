@@ -34,8 +34,15 @@ export function loaderOf(module: string): string {
 
 /** @param values The module of each name. */
 export function lazyExports(values: ReadonlyMap<string, string>): string {
-  const getters = Array.from(values, ([name, module]) => `  get ${name}() { return ${loaderOf(module)}.${name}; },`);
+  const modules = [...new Set(values.values())];
+  // Asking `require` each time would cost more than most of the calls do.
+  const getters = Array.from(
+    values,
+    ([name, module]) =>
+      `  get ${name}() { return (loaded[${modules.indexOf(module)}] ??= ${loaderOf(module)}).${name}; },`,
+  );
   return [
+    'const loaded = [];',
     'module.exports = {',
     ...getters,
     '};',

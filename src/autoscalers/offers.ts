@@ -1,5 +1,5 @@
 import { groupBy, memo, sortedBy } from '../kube/collections';
-import { HOSTNAME_LABEL, own, registeredLabels, ZONE_LABEL } from '../kube/labels';
+import { currentLabelFor, HOSTNAME_LABEL, own, registeredLabels, ZONE_LABEL } from '../kube/labels';
 import { allPodTerms } from '../kube/pod-terms';
 import { enforcedNodeAffinity, requiredNodeAffinity, requirementsOn } from '../kube/selectors';
 import { Labels, NodeSelectorTerm, PodSpec, Requirement } from '../kube/types';
@@ -85,11 +85,7 @@ export class OfferCatalog {
     // Karpenter chooses a node for several pods, and by what they prefer too.
     const shared = recipe.autoscaler === 'karpenter' ? (this.interests ??= interestsOf(this.specs)) : undefined;
     const choices = labelChoices(recipe, shared ? withPreferencesAsTerms(spec) : spec, shared?.keys);
-    const families = memo(this.families, group, () => [
-      ...groupBy(sortedBy(recipe.machines, sizeOf), ({ labels }) =>
-        (shared ?? this.cluster.classes).visibleLabels(registeredLabels(SAMPLE_NAME, labels)),
-      ).values(),
-    ]);
+    const families = memo(this.families, group, () => familiesOf(recipe, shared ?? this.cluster.classes));
     return memo(
       memo(this.offers, group, () => new Map<string, Offer[]>()),
       JSON.stringify(choices),
@@ -107,29 +103,41 @@ export class OfferCatalog {
   }
 }
 
-/** What tells nodes apart for some pod, if only by preference or as a domain. */
+/** What tells nodes apart for some pod. */
 interface Interests {
   readonly keys: ReadonlySet<string>;
   visibleLabels(labels: Labels): string;
 }
 
+/** The pool's machines, in groups that no pod tells apart. */
+function familiesOf({ machines }: NodeRecipe, interests: Interests): MachineType[][] {
+  // A pool may have a thousand machines with dozens of labels each, and pods ask about few of those.
+  const keys = new Set([...interests.keys].flatMap((key) => [key, currentLabelFor(key)]));
+  const familyOf = ({ labels }: MachineType) => {
+    const asked: Record<string, string> = {};
+    for (const key in labels) if (keys.has(key)) asked[key] = labels[key];
+    return interests.visibleLabels(registeredLabels(SAMPLE_NAME, asked));
+  };
+  return [...groupBy(sortedBy(machines, sizeOf), familyOf).values()];
+}
+
+/** Karpenter goes by preferences and by domains too. */
 function interestsOf(specs: ReadonlySet<PodSpec>): Interests {
-  const particular = [...specs].filter(
-    (spec) => spec.nodeSelector ?? spec.affinity ?? spec.topologySpreadConstraints ?? spec.profile,
-  );
-  const classes = new NodeClasses(particular.map(withPreferencesAsTerms));
-  const topologyKeys = [...new Set(particular.flatMap(allPodTerms).map(({ topologyKey }) => topologyKey))];
+  const all = [...specs];
+  const classes = new NodeClasses(all.map(withPreferencesAsTerms));
+  const topologyKeys = new Set<string>();
+  for (const spec of all) allPodTerms(spec).forEach(({ topologyKey }) => topologyKeys.add(topologyKey));
   return {
-    keys: new Set(particular.flatMap(keysAskedBy)),
-    visibleLabels: (labels) => [classes.visibleLabels(labels), ...topologyKeys.map((key) => own(labels, key))].join(),
+    keys: new Set([...classes.keys, ...topologyKeys]),
+    visibleLabels: (labels) =>
+      [classes.visibleLabels(labels), ...Array.from(topologyKeys, (key) => own(labels, key))].join(),
   };
 }
 
 function keysAskedBy(spec: PodSpec): string[] {
-  return [
-    ...nodeRequirements(withPreferencesAsTerms(spec)).map(({ key }) => key),
-    ...allPodTerms(spec).map(({ topologyKey }) => topologyKey),
-  ];
+  return nodeRequirements(withPreferencesAsTerms(spec))
+    .map(({ key }) => key)
+    .concat(allPodTerms(spec).map(({ topologyKey }) => topologyKey));
 }
 
 /** A spec that asks about the same labels, with each preference as one more alternative. */

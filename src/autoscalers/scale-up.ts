@@ -13,18 +13,24 @@ import { NodeInfo } from '../scheduler/node-info';
 import { PodInfo, PodTemplate } from '../scheduler/pod-info';
 import { addDemands, ResourceVector } from '../scheduler/resource-vector';
 
+type AutoscalerFactory = (launcher: Launcher, pools: readonly NodeGroup[]) => Autoscaler;
+
+/** The quickest to act is first. */
+const AUTOSCALERS: readonly [AutoscalerName | 'unnamed', AutoscalerFactory][] = [
+  ['karpenter', (launcher, pools) => new Karpenter(launcher, pools)],
+  ['cluster-autoscaler', (launcher, pools) => new ClusterAutoscaler(launcher, pools)],
+  ['unnamed', (launcher) => new UnnamedAutoscaler(launcher)],
+];
+
 /** Adds nodes for pods that fit nowhere, each pool through its own autoscaler. */
 export class ScaleUp extends Launcher {
   private readonly pools = groupBy(
     this.groups.filter(({ recipe }) => recipe),
     ({ recipe }) => recipe!.autoscaler ?? 'unnamed',
   );
-  /** The quickest to act is first. */
-  private readonly autoscalers = new Map<AutoscalerName | 'unnamed', Autoscaler>([
-    ['karpenter', new Karpenter(this, this.pools.get('karpenter') ?? [])],
-    ['cluster-autoscaler', new ClusterAutoscaler(this, this.pools.get('cluster-autoscaler') ?? [])],
-    ['unnamed', new UnnamedAutoscaler(this)],
-  ]);
+  private readonly autoscalers = new Map(
+    AUTOSCALERS.flatMap(([name, make]) => (this.pools.has(name) ? [[name, make(this, this.pools.get(name)!)]] : [])),
+  );
 
   private readonly users = new Map<NodeGroup, ReadonlySet<string>>();
 
@@ -37,7 +43,7 @@ export class ScaleUp extends Launcher {
   public growFor(pod: PodInfo): NodeInfo | undefined {
     if (this.mode.current.gathersBatch || this.cluster.nodes.length >= MAX_SIMULATED_NODES) return undefined;
     for (const [name, autoscaler] of this.autoscalers) {
-      const offers = this.offersFor(pod.template, this.pools.get(name) ?? []);
+      const offers = this.offersFor(pod.template, this.pools.get(name));
       const node = offers.length > 0 ? autoscaler.growFor(pod, offers) : undefined;
       if (node) return node;
     }
@@ -46,8 +52,8 @@ export class ScaleUp extends Launcher {
 
   /** One pass of the first autoscaler that can do something for these pods. */
   public provision(queues: readonly Queue[]): Nomination[] {
-    for (const [name, autoscaler] of this.autoscalers) {
-      const nominations = this.pools.has(name) ? autoscaler.provision?.(queues) : undefined;
+    for (const autoscaler of this.autoscalers.values()) {
+      const nominations = autoscaler.provision?.(queues);
       if (nominations?.length) return nominations;
     }
     return [];

@@ -8,7 +8,14 @@ export {
 } from './allocatable';
 export { applyPlatform, type PoolRole, regionOf } from './apply-platform';
 export { describeMachine, GPU_RESOURCES, labelsOfMachine, type NamedMachine, withRoom } from './describe-machine';
-export { KARPENTER_PROVIDERS, type KarpenterProvider, type KarpenterProviderName } from './karpenter-providers';
+export {
+  CAPACITY_TYPE_LABEL,
+  KARPENTER_POOL_LABEL,
+  KARPENTER_PROVIDERS,
+  type KarpenterProvider,
+  type KarpenterProviderName,
+  NODE_CLASS_KINDS,
+} from './karpenter-providers';
 export { findMachineType, machineTypeNamed, machineTypesOf } from './lookup';
 export type { Cloud, Gpus, MachineType } from './machine-type';
 export {

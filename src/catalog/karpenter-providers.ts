@@ -2,6 +2,9 @@ import { Cloud, MachineType } from './machine-type';
 import { PlatformName } from './platforms';
 import { Requirement } from '../kube/types';
 
+export const KARPENTER_POOL_LABEL = 'karpenter.sh/nodepool';
+export const CAPACITY_TYPE_LABEL = 'karpenter.sh/capacity-type';
+
 export type KarpenterProviderName = 'aws' | 'eks-auto-mode' | 'azure' | 'other';
 
 /** One of Karpenter's cloud providers, and the well-known labels by which it offers machines. */
@@ -91,3 +94,10 @@ export const KARPENTER_PROVIDERS: Readonly<Record<KarpenterProviderName, Karpent
   },
   other: { prefix: '', known: {}, open: [anyValue('node.kubernetes.io/instance-type')] },
 };
+
+/** By the `Kind.group` of its node class, each provider's name. */
+export const NODE_CLASS_KINDS = new Map(
+  Object.entries(KARPENTER_PROVIDERS).flatMap(([name, { nodeClass }]) =>
+    nodeClass ? [[`${nodeClass.kind}.${nodeClass.group}`, name]] : [],
+  ),
+);

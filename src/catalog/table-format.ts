@@ -35,12 +35,12 @@ export function formatRow({
 
 export function parseRow(row: string, cloud: Cloud): MachineType {
   const [name, cpus, memoryMiB, ...traits] = row.split(' ');
-  const valuesOf = (key: string): string[] | undefined =>
-    traits
-      .find((trait) => trait.startsWith(`${key}=`))
-      ?.slice(key.length + 1)
-      .split(',');
-  const [pods, gpu, neuron, ec2] = ['pods', 'gpu', 'neuron', 'ec2'].map(valuesOf);
+  const values: Record<string, string[] | undefined> = {};
+  for (const trait of traits) {
+    const equals = trait.indexOf('=');
+    if (equals > 0) values[trait.slice(0, equals)] = trait.slice(equals + 1).split(',');
+  }
+  const { pods, gpu, neuron, ec2 } = values;
   return {
     name,
     cloud,

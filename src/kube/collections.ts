@@ -9,9 +9,13 @@ export function memo<K, V>(
   return value;
 }
 
+function emptyList<T>(): T[] {
+  return [];
+}
+
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
-  for (const item of items) memo(groups, keyOf(item), () => []).push(item);
+  for (const item of items) memo(groups, keyOf(item), emptyList<T>).push(item);
   return groups;
 }
 

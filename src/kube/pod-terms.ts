@@ -14,18 +14,13 @@ export function requiredAntiAffinity(spec: PodSpec): readonly PodAffinityTerm[] 
 
 /** Preferred affinity and anti-affinity together; the latter has negative weights. */
 export function preferredTerms(spec: PodSpec): readonly { term: PodAffinityTerm; weight: number }[] {
-  if (!spec.affinity) return NONE;
-  return (
-    [
-      [spec.affinity.podAffinity, 1],
-      [spec.affinity.podAntiAffinity, -1],
-    ] as const
-  ).flatMap(([affinity, sign]) =>
-    (affinity?.preferredDuringSchedulingIgnoredDuringExecution ?? []).map(({ podAffinityTerm, weight }) => ({
-      term: podAffinityTerm,
-      weight: sign * weight,
-    })),
-  );
+  const near = spec.affinity?.podAffinity?.preferredDuringSchedulingIgnoredDuringExecution ?? NONE;
+  const apart = spec.affinity?.podAntiAffinity?.preferredDuringSchedulingIgnoredDuringExecution ?? NONE;
+  if (near.length + apart.length === 0) return NONE;
+  return [
+    ...near.map(({ podAffinityTerm: term, weight }) => ({ term, weight })),
+    ...apart.map(({ podAffinityTerm: term, weight }) => ({ term, weight: -weight })),
+  ];
 }
 
 export interface PodTerm {
@@ -38,26 +33,27 @@ export interface PodTerm {
 /** Everything in a spec that selects other pods. */
 export function allPodTerms(spec: PodSpec): readonly (PodAffinityTerm | TopologySpreadConstraint)[] {
   if (!spec.affinity) return spec.topologySpreadConstraints ?? NONE;
-  return [
-    ...requiredAffinity(spec),
-    ...requiredAntiAffinity(spec),
-    ...preferredTerms(spec).map(({ term }) => term),
-    ...(spec.topologySpreadConstraints ?? []),
-  ];
+  const none: readonly (PodAffinityTerm | TopologySpreadConstraint)[] = NONE;
+  const preferred = preferredTerms(spec).map(({ term }) => term);
+  return none.concat(
+    requiredAffinity(spec),
+    requiredAntiAffinity(spec),
+    preferred,
+    spec.topologySpreadConstraints ?? NONE,
+  );
 }
 
 /** A term's selector with its label keys merged in from the pod that holds it; undefined if it selects nothing. */
 export function termRequirements(term: PodTerm, holderLabels: Labels): Requirement[] | undefined {
   if (!term.labelSelector) return undefined;
   const requirements = requirementsOf(term.labelSelector);
-  const merge = (keys: readonly string[] | undefined, operator: string) =>
-    keys?.forEach((key) => {
-      const value = own(holderLabels, key);
-      if (value !== undefined) requirements.push({ key, operator, values: [value] });
-    });
-  merge(term.matchLabelKeys, 'In');
-  merge(term.mismatchLabelKeys, 'NotIn');
+  if (term.matchLabelKeys) requirements.push(...onOwnValues(term.matchLabelKeys, 'In', holderLabels));
+  if (term.mismatchLabelKeys) requirements.push(...onOwnValues(term.mismatchLabelKeys, 'NotIn', holderLabels));
   return requirements;
+}
+
+function onOwnValues(keys: readonly string[], operator: string, labels: Labels): Requirement[] {
+  return keys.filter((key) => own(labels, key) !== undefined).map((key) => ({ key, operator, values: [labels[key]] }));
 }
 
 /** Whether one of the terms is about sharing a node with a pod that has these labels. */
@@ -69,9 +65,7 @@ export function selectsOnSameNode(terms: readonly PodAffinityTerm[], labels: Lab
 
 /** The pod label keys that a term looks at. */
 export function keysOf(term: Omit<PodTerm, 'topologyKey'>): string[] {
-  return [
-    ...requirementsOf(term.labelSelector ?? {}).map(({ key }) => key),
-    ...(term.matchLabelKeys ?? []),
-    ...(term.mismatchLabelKeys ?? []),
-  ];
+  return requirementsOf(term.labelSelector ?? {})
+    .map(({ key }) => key)
+    .concat(term.matchLabelKeys ?? NONE, term.mismatchLabelKeys ?? NONE);
 }

@@ -39,8 +39,8 @@ function labelIn(labels: Labels, key: string): string | undefined {
 }
 
 export function meetsAll(requirements: readonly Requirement[], labels: Labels): boolean {
-  for (const requirement of requirements) {
-    if (!valueMeets(requirement, labelIn(labels, requirement.key))) return false;
+  for (let at = 0; at < requirements.length; at++) {
+    if (!valueMeets(requirements[at], labelIn(labels, requirements[at].key))) return false;
   }
   return true;
 }
@@ -62,11 +62,10 @@ export function isExclusion({ operator }: Requirement): boolean {
   return operator === 'NotIn' || operator === 'DoesNotExist';
 }
 
-export function requirementsOf({ matchLabels = {}, matchExpressions = [] }: LabelSelector): Requirement[] {
-  return [
-    ...Object.entries(matchLabels).map(([key, value]) => ({ key, operator: 'In', values: [value] })),
-    ...matchExpressions,
-  ];
+export function requirementsOf({ matchLabels, matchExpressions }: LabelSelector): Requirement[] {
+  const requirements: Requirement[] = [];
+  for (const key in matchLabels) requirements.push({ key, operator: 'In', values: [matchLabels[key]] });
+  return matchExpressions ? requirements.concat(matchExpressions) : requirements;
 }
 
 /** An absent selector matches nothing; an empty one matches everything. */
@@ -84,12 +83,9 @@ export interface NamedLabels {
 }
 
 /** An empty term matches no node. */
-export function termMatches({ matchExpressions = [], matchFields = [] }: NodeSelectorTerm, node: NamedLabels): boolean {
-  return (
-    matchExpressions.length + matchFields.length > 0 &&
-    meetsAll(matchExpressions, node.labels) &&
-    matchFields.every((field) => valueMeets(field, node.name))
-  );
+export function termMatches({ matchExpressions, matchFields }: NodeSelectorTerm, node: NamedLabels): boolean {
+  if (matchFields?.length && !matchFields.every((field) => valueMeets(field, node.name))) return false;
+  return matchExpressions?.length ? meetsAll(matchExpressions, node.labels) : Boolean(matchFields?.length);
 }
 
 /** Terms are ORed; an absent selector matches every node. */

@@ -17,6 +17,8 @@ import { FeatureGates, Release } from '../kube/releases';
 import { StorageObjects } from '../kube/storage';
 import { PodSpec } from '../kube/types';
 
+const NO_PODS: readonly PodSelection[] = [];
+
 export interface ClusterSetting extends Release {
   readonly profile: Profile;
   /** Every spec that will be scheduled, from which it follows which nodes are alike. */
@@ -66,7 +68,9 @@ export class ClusterState implements Release {
 
   /** The pods whose arrival may let one of this template land. If there are none, the order of arrival is no matter. */
   public awaitedBy(template: PodTemplate): readonly PodSelection[] {
-    return (template.awaited ??= this.profile.filters.flatMap(({ reads }) => reads.awaits(template, this)));
+    return (template.awaited ??= NO_PODS.concat(
+      ...this.profile.filters.map(({ reads }) => reads.awaits(template, this)),
+    ));
   }
 
   /** A node that is not in the cluster yet. */

@@ -6,10 +6,15 @@ import { Labels, NodeSelectorTerm, PodSpec, Requirement } from '../kube/types';
 
 /** Every label requirement in a pod's `nodeSelector` and required node affinity, and in its scheduler's, whichever term it is in. */
 export function nodeRequirements(spec: PodSpec): Requirement[] {
+  if (!selectsNodes(spec)) return [];
   return [
     ...requirementsOf({ matchLabels: spec.nodeSelector }),
     ...requiredTerms(spec).flatMap((term) => term.matchExpressions ?? []),
   ];
+}
+
+function selectsNodes({ nodeSelector, affinity, profile }: PodSpec): boolean {
+  return Boolean(nodeSelector ?? affinity?.nodeAffinity ?? profile);
 }
 
 function requiredTerms(spec: PodSpec): NodeSelectorTerm[] {
@@ -30,11 +35,16 @@ export class NodeClasses {
   constructor(specs: Iterable<PodSpec>) {
     for (const spec of specs) {
       if (spec.nodeName) this.askedNames.add(spec.nodeName);
-      if (!spec.nodeSelector && !spec.affinity?.nodeAffinity && !spec.profile) continue;
+      if (!selectsNodes(spec)) continue;
       nodeRequirements(spec).forEach((requirement) => this.ask(requirement));
       const fields = requiredTerms(spec).flatMap((term) => term.matchFields ?? []);
       fields.forEach(({ values }) => values?.forEach((name) => this.askedNames.add(name)));
     }
+  }
+
+  /** The labels that some pod asks about. */
+  public get keys(): ReadonlySet<string> {
+    return new Set(this.askedValues.keys());
   }
 
   public classOf({ name, labels, taints, unschedulable }: NodeTraits): number {

@@ -132,7 +132,7 @@ export class TemplateCompiler {
     const { spec } = template;
     const nodeTest = this.nodeTestOf(spec);
     const required = requiredAffinity(spec);
-    const constraints = spec.topologySpreadConstraints ?? [];
+    const constraints = spec.topologySpreadConstraints;
     return {
       nodeTest,
       affinity: required.map((term) => this.affinityRule(template, term, required)),
@@ -141,15 +141,10 @@ export class TemplateCompiler {
         rule: this.affinityRule(template, term, [term]),
         weight,
       })),
-      hardSpread: this.spreadRules(template, nodeTest, constraints.filter(isHard)),
-      softSpread:
-        constraints.length > 0
-          ? this.spreadRules(
-              template,
-              nodeTest,
-              constraints.filter((constraint) => !isHard(constraint)),
-            )
-          : this.defaultSpread(template, nodeTest),
+      hardSpread: constraints ? this.spreadRules(template, nodeTest, constraints.filter(isHard)) : [],
+      softSpread: constraints?.length
+        ? this.spreadRules(template, nodeTest, constraints.filter(isSoft))
+        : this.defaultSpread(template, nodeTest),
     };
   }
 
@@ -242,4 +237,8 @@ export class TemplateCompiler {
 
 function isHard({ whenUnsatisfiable }: TopologySpreadConstraint): boolean {
   return whenUnsatisfiable === 'DoNotSchedule';
+}
+
+function isSoft(constraint: TopologySpreadConstraint): boolean {
+  return !isHard(constraint);
 }

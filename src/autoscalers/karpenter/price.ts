@@ -1,5 +1,4 @@
-import { GPU_RESOURCES } from '../../catalog';
-import { CAPACITY_TYPE_LABEL } from '../../input/cluster/karpenter/node-pool';
+import { CAPACITY_TYPE_LABEL, GPU_RESOURCES } from '../../catalog';
 import { sum } from '../../kube/collections';
 import { ARCH_LABEL, own } from '../../kube/labels';
 import { MachineType } from '../../scheduler/node-group';

@@ -1,8 +1,14 @@
 import { checkSelector, Declared, defaultSelector, PoolFacts } from './pool';
 import { NodeAutoscaler, NodePoolProps, PoolLimits } from './pool-props';
-import { applyPlatform, findMachineType, isMarkedSpot, PlatformName, PLATFORMS } from '../../catalog';
+import {
+  applyPlatform,
+  CAPACITY_TYPE_LABEL,
+  findMachineType,
+  isMarkedSpot,
+  PlatformName,
+  PLATFORMS,
+} from '../../catalog';
 import { PoolDescription } from '../../input/cluster/description';
-import { CAPACITY_TYPE_LABEL } from '../../input/cluster/karpenter/node-pool';
 import {
   ARCH_LABEL,
   CONTROL_PLANE_LABEL,

@@ -20,8 +20,8 @@ export interface TolerationSettings extends Release {
   readonly toleratesSelectedArm: boolean;
 }
 
-const DEFAULT_TOLERATION_SECONDS = 300;
 const FAILURE_TAINTS = [NOT_READY_TAINT, UNREACHABLE_TAINT];
+const DEFAULT_TOLERATIONS = FAILURE_TAINTS.map((key) => ({ ...exists(key, 'NoExecute'), tolerationSeconds: 300 }));
 
 function exists(key: string, effect: Effect): Toleration {
   return { key, operator: 'Exists', effect };
@@ -50,17 +50,12 @@ export function withDaemonTolerations(spec: PodSpec): PodSpec {
 
 /** The DefaultTolerationSeconds plugin. */
 export function withFailureTolerations(spec: PodSpec): PodSpec {
-  const tolerations = [...(spec.tolerations ?? [])];
-  for (const key of FAILURE_TAINTS) {
-    const hasOwn = tolerations.some(
-      (toleration) =>
-        (!toleration.key || toleration.key === key) && (!toleration.effect || toleration.effect === 'NoExecute'),
-    );
-    if (!hasOwn) {
-      tolerations.push({ key, operator: 'Exists', effect: 'NoExecute', tolerationSeconds: DEFAULT_TOLERATION_SECONDS });
-    }
-  }
-  return { ...spec, tolerations };
+  const written = spec.tolerations;
+  if (!written) return { ...spec, tolerations: DEFAULT_TOLERATIONS };
+  const lacking = DEFAULT_TOLERATIONS.filter(
+    (added) => !written.some(({ key, effect }) => (!key || key === added.key) && (!effect || effect === 'NoExecute')),
+  );
+  return { ...spec, tolerations: written.concat(lacking) };
 }
 
 /** What PodTolerationRestriction gives a pod in any Namespace. */
@@ -77,13 +72,7 @@ export function withImpliedTolerations(spec: PodSpec, settings: TolerationSettin
     (toleration) => !comparesNumbers(toleration) || isGateOn('TaintTolerationComparisonOperators', settings),
   );
   if (plugins.has('ExtendedResourceToleration')) {
-    const requested = new Set(allContainers(spec).flatMap(({ resources }) => Object.keys(resources?.requests ?? {})));
-    tolerations.push(
-      ...[...requested]
-        .filter(isExtendedResource)
-        .sort()
-        .map((resource) => exists(resource, 'NoSchedule')),
-    );
+    for (const resource of extendedResourcesOf(spec)) tolerations.push(exists(resource, 'NoSchedule'));
   }
   if (toleratesSelectedArm && selectedValues(spec, ARCH_LABEL).includes('arm64')) {
     tolerations.push({ key: ARCH_LABEL, operator: 'Equal', value: 'arm64', effect: 'NoSchedule' });
@@ -93,6 +82,14 @@ export function withImpliedTolerations(spec: PodSpec, settings: TolerationSettin
     tolerations.push({ key: COMPUTE_CLASS_LABEL, operator: 'Equal', value, effect: 'NoSchedule' });
   }
   return tolerations.length === spec.tolerations?.length ? spec : { ...spec, tolerations };
+}
+
+function extendedResourcesOf(spec: PodSpec): string[] {
+  const names: string[] = [];
+  for (const { resources } of allContainers(spec)) {
+    for (const name in resources?.requests) if (isExtendedResource(name) && !names.includes(name)) names.push(name);
+  }
+  return names.sort();
 }
 
 /** The values of a label that its node selector or its required node affinity names. */

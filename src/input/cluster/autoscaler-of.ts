@@ -1,5 +1,5 @@
 import { AutoscalerName, PoolDescription } from './description';
-import { KARPENTER_POOL_LABEL } from './karpenter/node-pool';
+import { KARPENTER_POOL_LABEL } from '../../catalog';
 
 /** The one that a pool names, or that its nodes' labels show. */
 export function autoscalerOf({ autoscaler, labels }: PoolDescription): AutoscalerName | undefined {

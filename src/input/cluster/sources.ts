@@ -6,12 +6,12 @@ import { FILE_GROUP } from './file/format';
 import { readClusterFile } from './file/read';
 import { readComputeClass } from './gke/compute-class';
 import { memoryOverheadIn } from './karpenter/kubelet';
-import { NODE_CLASS_KINDS } from './karpenter/node-class';
-import { NODE_OVERLAY_KIND, readNodeOverlay, withOverlays } from './karpenter/node-overlay';
+import { readNodeOverlay, withOverlays } from './karpenter/node-overlay';
 import { readNodePool } from './karpenter/node-pool';
 import { readSchedulerConfiguration } from './scheduler/configuration';
 import { readTerraform } from './terraform';
 import { TERRAFORM_GROUP, TERRAFORM_KIND } from './terraform/format';
+import { NODE_CLASS_KINDS } from '../../catalog';
 import { groupKindOf, valueAt } from '../../kube/objects';
 import { KubeObject } from '../../kube/types';
 import { withoutPlaceholders } from '../placeholders/replace';
@@ -38,6 +38,8 @@ export interface Declared extends Declaration {
   readonly index: number;
   readonly kind: SourceKind;
 }
+
+const NODE_OVERLAY_KIND = 'NodeOverlay.karpenter.sh';
 
 /** By API group. */
 const SOURCES = new Map<string, { kind: string; sourceKind: SourceKind }>([
@@ -129,7 +131,7 @@ export function readDeclarations(objects: readonly unknown[], problems: ClusterP
     ...readAll('karpenter', ({ value }, index) =>
       readNodePool(new Field(withoutPlaceholders(value)), index, classes),
     ).map(overlaid),
-    ...readAll('scheduler', readSchedulerConfiguration),
+    ...readAll('scheduler', (object, index) => readSchedulerConfiguration(object, index)),
   ];
 }
 

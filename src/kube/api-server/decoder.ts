@@ -1,7 +1,7 @@
 import { Decoded, DroppedField, FieldError, UnreadField } from './decoded';
-import { NEVER, OPAQUE, Shape, STRING } from './shape';
+import { existsIn, NEVER, OPAQUE, Shape, STRING } from './shape';
 import { Site } from './site';
-import { existsIn, explainUnknownField } from './unknown-field';
+import { explainUnknownField } from './unknown-field';
 import { isScalar, isStruct, Struct, withEntry, zeroValue } from './values';
 import { either, formatPath, joinFields, notOneOf, Path, quote, wrongType } from './wording';
 import { unlessEmpty } from '../collections';

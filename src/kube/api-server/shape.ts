@@ -153,3 +153,7 @@ export function widenedBy(name: GateName, values: readonly unknown[], shape: Sha
 export function inCustomResource(shape: Shape): Shape {
   return derive(shape, { seenInPods: true });
 }
+
+export function existsIn({ added, removed }: Shape, minor: number): boolean {
+  return minor >= added && (removed === undefined || minor < removed);
+}

@@ -1,4 +1,4 @@
-import { Shape } from './shape';
+import { existsIn, Shape } from './shape';
 import { didYouMean, either, formatPath, joinFields, Path, quote } from './wording';
 import { GATES } from '../releases';
 
@@ -51,10 +51,6 @@ function whenItCounts({ gate, added }: Shape): string {
   const { onFrom } = GATES[gate];
   if (onFrom === undefined) return `, behind the feature gate ${gate}`;
   return onFrom > added ? `, and it takes effect from 1.${onFrom}` : '';
-}
-
-export function existsIn({ added, removed }: Shape, minor: number): boolean {
-  return minor >= added && (removed === undefined || minor < removed);
 }
 
 /** The nearest place that does have such a field. */

@@ -1,11 +1,10 @@
 import { isTemporary } from './temporary-taints';
-import { PlatformName, PLATFORMS } from '../../../catalog';
+import { KARPENTER_POOL_LABEL, PlatformName, PLATFORMS } from '../../../catalog';
 import { EKSCTL_POOL_LABEL } from '../../../catalog/platforms';
 import { own } from '../../../kube/labels';
 import { dnsSubdomainProblem } from '../../../kube/names';
 import { Labels, NodeTaint, ResourceList } from '../../../kube/types';
 import { Field } from '../field';
-import { KARPENTER_POOL_LABEL } from '../karpenter/node-pool';
 
 /** The labels that providers give the value of a node's pool. The first that a node has counts. */
 const POOL_LABELS = [

@@ -1,12 +1,12 @@
 import { nodeCounter } from './membership';
 import { DumpedNode, poolLabelOf } from './node';
+import { KARPENTER_POOL_LABEL } from '../../../catalog';
 import { groupBy } from '../../../kube/collections';
 import { CONTROL_PLANE_LABEL, HOSTNAME_LABEL, INSTANCE_TYPE_LABEL, own, ZONE_LABEL } from '../../../kube/labels';
 import { amountOf } from '../../../kube/quantity';
 import { formatTaint } from '../../../kube/taints';
 import { Labels, ResourceList } from '../../../kube/types';
 import { MachineDescription, PoolDescription } from '../description';
-import { KARPENTER_POOL_LABEL } from '../karpenter/node-pool';
 
 /** Keys that follow the zone, such as a storage driver's. */
 const ZONAL_KEY = /\/zone(-id)?$/;

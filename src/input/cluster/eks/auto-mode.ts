@@ -1,7 +1,8 @@
+import { CAPACITY_TYPE_LABEL } from '../../../catalog';
 import { ARCH_LABEL, OS_LABEL } from '../../../kube/labels';
 import { PoolReader } from '../declaration';
 import { Field } from '../field';
-import { CAPACITY_TYPE_LABEL, readNodePool } from '../karpenter/node-pool';
+import { readNodePool } from '../karpenter/node-pool';
 
 const BUILT_IN = {
   'general-purpose': { architectures: ['amd64'], taints: [] },

@@ -33,7 +33,10 @@ export function isShare(value: unknown): value is number {
 
 /** The memory discount that Karpenter's own controller is given, if that is in the input. Of several, the largest. */
 export function memoryOverheadIn(objects: readonly unknown[]): number | undefined {
-  const listAt = (value: unknown, ...path: string[]): unknown[] => [valueAt(value, path) ?? []].flat();
+  const listAt = (value: unknown, ...path: string[]): unknown[] => {
+    const found = valueAt(value, path);
+    return Array.isArray(found) ? found : [];
+  };
   const shares = objects
     .flatMap((object) => listAt(object, 'spec', 'template', 'spec', 'containers'))
     .map((container) => {

@@ -1,5 +1,11 @@
 import { readKubelet } from './kubelet';
-import { ImageFamily, KARPENTER_PROVIDERS, KarpenterProviderName, KubeletSettings } from '../../../catalog';
+import {
+  CAPACITY_TYPE_LABEL,
+  ImageFamily,
+  KARPENTER_PROVIDERS,
+  KarpenterProviderName,
+  KubeletSettings,
+} from '../../../catalog';
 import { OS_LABEL, own } from '../../../kube/labels';
 import { labelValueProblem, qualifiedNameProblem } from '../../../kube/names';
 import { amountOf } from '../../../kube/quantity';
@@ -8,18 +14,8 @@ import { Requirement } from '../../../kube/types';
 import { Field, FieldProblem } from '../field';
 import { AMPLE_DISK_GIB } from '../stand-ins';
 
-export const CAPACITY_TYPE_LABEL = 'karpenter.sh/capacity-type';
-
 const PROVIDER_NAMES = Object.keys(KARPENTER_PROVIDERS) as KarpenterProviderName[];
 const AUTO_MODE_POD_LIMIT = 110;
-
-/** `Kind.group` of each provider's node class. */
-export const NODE_CLASS_KINDS = new Map(
-  PROVIDER_NAMES.flatMap((name) => {
-    const { nodeClass } = KARPENTER_PROVIDERS[name];
-    return nodeClass ? [[`${nodeClass.kind}.${nodeClass.group}`, name]] : [];
-  }),
-);
 
 const OS_SKU_LABEL = 'kubernetes.azure.com/os-sku';
 const WINDOWS_BUILD_LABEL = 'node.kubernetes.io/windows-build';

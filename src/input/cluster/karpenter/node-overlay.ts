@@ -6,8 +6,6 @@ import { PoolDescription } from '../description';
 import { Field } from '../field';
 import { mayMeet } from '../may-meet';
 
-export const NODE_OVERLAY_KIND = 'NodeOverlay.karpenter.sh';
-
 const STANDARD_RESOURCES = ['cpu', 'memory', 'ephemeral-storage', 'pods'];
 const MOST_WEIGHT = 10_000;
 

@@ -1,8 +1,14 @@
 import { readKubelet } from './kubelet';
 import { chooseMachines, isMachineLabel } from './machines';
-import { CAPACITY_TYPE_LABEL, NodeClasses, providerOf, readNodeClass } from './node-class';
+import { NodeClasses, providerOf, readNodeClass } from './node-class';
 import { faultIn } from './validation';
-import { KARPENTER_PROVIDERS, KarpenterProviderName, regionOf } from '../../../catalog';
+import {
+  CAPACITY_TYPE_LABEL,
+  KARPENTER_POOL_LABEL,
+  KARPENTER_PROVIDERS,
+  KarpenterProviderName,
+  regionOf,
+} from '../../../catalog';
 import { unlessEmpty } from '../../../kube/collections';
 import { ARCH_LABEL, INSTANCE_TYPE_LABEL, OS_LABEL, own, REGION_LABEL, ZONE_LABEL } from '../../../kube/labels';
 import { dnsSubdomainProblem } from '../../../kube/names';
@@ -12,9 +18,6 @@ import { Labels, Requirement } from '../../../kube/types';
 import { Declaration, PoolReader } from '../declaration';
 import { PoolDescription } from '../description';
 import { Field } from '../field';
-
-export const KARPENTER_POOL_LABEL = 'karpenter.sh/nodepool';
-export { CAPACITY_TYPE_LABEL };
 
 /** Older keys that Karpenter reads as today's. */
 const ALIASES: Labels = {

@@ -1,4 +1,4 @@
-import { CAPACITY_TYPE_LABEL } from './node-class';
+import { CAPACITY_TYPE_LABEL } from '../../../catalog';
 import { HOSTNAME_LABEL } from '../../../kube/labels';
 import { listed } from '../../../kube/wording';
 import { PoolDescription } from '../description';
