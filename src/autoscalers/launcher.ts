@@ -6,7 +6,7 @@ import { MachineType, NodeGroup } from '../scheduler/node-group';
 import { NodeInfo } from '../scheduler/node-info';
 import { PodFit } from '../scheduler/pod-fit';
 import { PodInfo, PodTemplate } from '../scheduler/pod-info';
-import { Demand, sizeKeyOf, summed } from '../scheduler/resource-vector';
+import { Demand, plus, sizeKeyOf } from '../scheduler/resource-vector';
 
 /** A DaemonSet, whose pod a new node gets before any other. */
 export interface Daemon {
@@ -88,10 +88,12 @@ export class Launcher {
   /** What the DaemonSets' pods take of such a node. Offers that lose as much get the same list. */
   public overheadOn({ sample }: Pick<Offer, 'sample'>): readonly Demand[] {
     const known = memo(this.overheads, this.daemons, () => new WeakMap<NodeInfo, readonly Demand[]>());
-    return memo(known, sample, () => {
-      const overhead = summed(this.daemonsOn(sample).flatMap(({ demands }) => demands));
-      return memo(this.overheadsBySize, sizeKeyOf(overhead), () => overhead);
-    });
+    return memo(known, sample, () => this.overheadOf(this.daemonsOn(sample)));
+  }
+
+  protected overheadOf(daemons: readonly PodTemplate[]): readonly Demand[] {
+    const overhead = daemons.reduce<Demand[]>((total, { demands }) => plus(total, demands), []);
+    return memo(this.overheadsBySize, sizeKeyOf(overhead), () => overhead);
   }
 
   public daemonsOn(node: NodeInfo): PodTemplate[] {

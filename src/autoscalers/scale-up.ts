@@ -11,7 +11,12 @@ import { MAX_SIMULATED_NODES } from '../limits';
 import { MachineType, NodeGroup } from '../scheduler/node-group';
 import { NodeInfo } from '../scheduler/node-info';
 import { PodInfo, PodTemplate } from '../scheduler/pod-info';
-import { addDemands, ResourceVector } from '../scheduler/resource-vector';
+import { addDemands, Demand, ResourceVector } from '../scheduler/resource-vector';
+
+interface MachineRoom {
+  readonly machine: MachineType;
+  readonly room: Readonly<ResourceVector>;
+}
 
 type AutoscalerFactory = (launcher: Launcher, pools: readonly NodeGroup[]) => Autoscaler;
 
@@ -32,6 +37,7 @@ export class ScaleUp extends Launcher {
     AUTOSCALERS.flatMap(([name, make]) => (this.pools.has(name) ? [[name, make(this, this.pools.get(name)!)]] : [])),
   );
 
+  private readonly rooms = new Map<readonly MachineType[], Map<readonly Demand[], MachineRoom[]>>();
   private readonly users = new Map<NodeGroup, ReadonlySet<string>>();
 
   /** Whether some pool that may grow has an autoscaler that plans for many pods at once. */
@@ -83,21 +89,20 @@ export class ScaleUp extends Launcher {
    * The machines of an offer that may be launched, each with what its DaemonSets' pods leave. One that another beats in
    * every way is left out, since no bound and no search is the better for it.
    */
-  public machinesOf(
-    offer: Offer,
-    counts: (daemon: PodTemplate) => boolean = () => true,
-  ): { machine: MachineType; room: ResourceVector }[] {
-    const overhead = this.daemonsOn(offer.sample)
-      .filter(counts)
-      .flatMap(({ demands }) => demands);
+  public machinesOf(offer: Offer, counts: (daemon: PodTemplate) => boolean = () => true): readonly MachineRoom[] {
     const { group } = offer;
+    if (!this.mayGrow(group)) return [];
     const all = this.machinesIn(offer);
     // Devices that are claimed differ in more than their number.
     const machines = this.cluster.devices ? all : unbeatenAmong(all, group.recipe!.limits);
-    return this.withinLimits(group, machines).map((machine) => ({
-      machine,
-      room: addDemands([...machine.allocatable], overhead, -1),
-    }));
+    const overhead = this.overheadOf(this.daemonsOn(offer.sample).filter(counts));
+    const rooms = memo(
+      memo(this.rooms, machines, () => new Map<readonly Demand[], MachineRoom[]>()),
+      overhead,
+      () => machines.map((machine) => ({ machine, room: addDemands([...machine.allocatable], overhead, -1) })),
+    );
+    const isWithinLimits = group.limitsTest();
+    return rooms.filter(({ machine }) => isWithinLimits(machine));
   }
 
   private autoscalerOf({ recipe }: NodeGroup): Autoscaler {

@@ -74,6 +74,8 @@ export class NodeClasses {
   }
 }
 
+type ClassedNode = NodeTraits & { readonly classId: number };
+
 /** Zero stands for a class that has not been tried. */
 const PASSES = 1;
 const FAILS = 2;
@@ -84,11 +86,11 @@ export class ClassTest {
 
   /** @param first A test that many share, and that saves this one from being run on the nodes that it fails. */
   constructor(
-    private readonly test: (node: NodeTraits) => boolean,
+    private readonly test: (node: ClassedNode) => boolean,
     private readonly first?: ClassTest,
   ) {}
 
-  public passes(node: NodeTraits & { readonly classId: number }): boolean {
+  public passes(node: ClassedNode): boolean {
     const verdict = this.verdicts[node.classId];
     if (verdict) return verdict === PASSES;
     if (this.first && !this.first.passes(node)) return false;

@@ -218,9 +218,10 @@ export class TemplateCompiler {
       memo(this.scopesByTest, nodeTest, () => new Map<string, SpreadScope>()),
       `${honorsAffinity},${honorsTaints},${requiredKeys}`,
       () => {
+        // The pod selects every node that it may use, and those have to be found in any case.
         const test = new ClassTest(
           (node) =>
-            (!honorsAffinity || podSelectsNode(spec, node)) &&
+            (!honorsAffinity || nodeTest.passes(node) || podSelectsNode(spec, node)) &&
             (!honorsTaints || !blockingTaint(node.taints, spec.tolerations)),
         );
         const scope = new SpreadScope(

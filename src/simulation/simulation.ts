@@ -132,12 +132,7 @@ export class Simulation {
 
   /** Fills the sets in this order, and goes round again while that helps: a pod may be waiting for a later one. */
   public settle(sets: readonly PodSet[]): void {
-    this.mode.during({ backlog: new Map(sets.map((set) => [set, set.wanted])) }, () => {
-      for (let waiting = sets, progress = true; progress; waiting = sets.filter((set) => set.isShort)) {
-        progress = false;
-        for (const set of waiting) progress = this.fill(set) || progress;
-      }
-    });
+    for (let waiting = sets; this.fillEach(waiting);) waiting = sets.filter((set) => set.isShort);
   }
 
   /**
@@ -151,6 +146,21 @@ export class Simulation {
   /** Notes the nodes that each pool has now, if they are the most so far. */
   public notePeak(): void {
     for (const group of this.groups) if (group.nodes.size > group.peak.length) group.peak = [...group.nodes];
+  }
+
+  /** Tells whether any pod landed. */
+  private fillEach(sets: readonly PodSet[]): boolean {
+    const backlog = new Map<PodSet, number>();
+    for (const set of sets) backlog.set(set, set.wanted);
+    return this.mode.during({ backlog }, () => {
+      let landed = false;
+      for (const set of sets) {
+        landed = this.fill(set) || landed;
+        // Each new node is sized by a look at the whole backlog, so that is kept short.
+        if (!set.isShort) backlog.delete(set);
+      }
+      return landed;
+    });
   }
 
   private scheduleUpTo(set: PodSet, count: number): boolean {

@@ -22,6 +22,7 @@ export function keyOf(value: unknown): string {
 
 /** Without repeats, in an order that depends on the values alone. */
 export function distinct<T>(values: readonly T[]): T[] {
+  if (values.length < 2) return values.map(canonical);
   return sortedBy(new Map(values.map((value) => [keyOf(value), value])), ([key]) => [key]).map(([, value]) =>
     canonical(value),
   );
@@ -29,6 +30,7 @@ export function distinct<T>(values: readonly T[]): T[] {
 
 /** What was written, untouched, then what it lacks. */
 export function appended<T>(written: readonly T[], added: readonly T[]): T[] {
+  if (written.length === 0) return distinct(added);
   const present = new Set(written.map(keyOf));
   return [...written, ...distinct(added).filter((value) => !present.has(keyOf(value)))];
 }

@@ -2,10 +2,13 @@ import { memo } from '../../kube/collections';
 
 /** Stands for the value of a property with a getter. That is the user's code, which may throw or make new objects. */
 const UNREAD = Symbol('unread');
+const END = Symbol('end');
+const CHANGED = -1;
 
-interface Watched {
-  readonly object: object;
-  contents: readonly unknown[];
+interface Section {
+  readonly objects: object[];
+  /** The contents of each object in turn, each followed by `END`. One list is much quicker to go through than many. */
+  contents: unknown[];
 }
 
 /**
@@ -14,7 +17,7 @@ interface Watched {
  */
 export class StateWatch {
   private readonly seen = new Set<object>();
-  private readonly sections = new Map<object, Watched[]>();
+  private readonly sections = new Map<object, Section>();
 
   /** @param startsSection Whether all that is first reached through an object can be looked at by itself. */
   constructor(
@@ -27,13 +30,13 @@ export class StateWatch {
   /** Whether anything has changed since it was last looked at: anywhere, or in one section. */
   public catchUp(only?: object): boolean {
     let hasChanged = false;
-    for (const section of only ? [only] : this.sections.keys()) {
-      for (const watched of this.sections.get(section) ?? []) {
-        if (isUnchanged(watched.object, watched.contents)) continue;
-        hasChanged = true;
-        watched.contents = contentsOf(watched.object);
-        this.watch(watched.contents, section);
-      }
+    for (const start of only ? [only] : this.sections.keys()) {
+      const section = this.sections.get(start);
+      if (!section || isUnchanged(section)) continue;
+      hasChanged = true;
+      const contents = section.objects.flatMap(contentsOf);
+      section.contents = [...contents];
+      this.watch(contents, start);
     }
     return hasChanged;
   }
@@ -45,10 +48,12 @@ export class StateWatch {
       for (const object of found) {
         if (!isWatchable(object) || this.seen.has(object)) continue;
         this.seen.add(object);
-        const section = this.startsSection(object) ? object : from;
+        const owner = this.startsSection(object) ? object : from;
+        const section = memo(this.sections, owner, () => ({ objects: [], contents: [] }));
         const contents = contentsOf(object);
-        memo(this.sections, section, () => []).push({ object, contents });
-        waiting.push({ values: contents, from: section });
+        section.objects.push(object);
+        for (const each of contents) section.contents.push(each);
+        waiting.push({ values: contents, from: owner });
       }
     }
   }
@@ -58,31 +63,41 @@ function isWatchable(value: unknown): value is object {
   return typeof value === 'object' && value !== null && !ArrayBuffer.isView(value);
 }
 
-function isUnchanged(object: object, before: readonly unknown[]): boolean {
-  const items = itemsOf(object);
-  if (items) {
-    if (items.length !== before.length) return false;
-    for (let at = 0; at < items.length; at++) if (!Object.is(items[at], before[at])) return false;
-    return true;
+function isUnchanged({ objects, contents }: Section): boolean {
+  for (let next = 0, at = 0; next < objects.length; next++) {
+    const end = endOf(objects[next], contents, at);
+    if (end === CHANGED || contents[end] !== END) return false;
+    at = end + 1;
   }
-  let at = 0;
-  for (const key in object) {
-    if (key !== before[at++]) return false;
-    const value = before[at++];
-    if (value !== UNREAD && !Object.is((object as Record<string, unknown>)[key], value)) return false;
-  }
-  return at === before.length;
+  return true;
 }
 
-/** A collection's items, or else each key followed by its value. */
+/** Where the object's contents end in the list, if they are there from `start` on. */
+function endOf(object: object, contents: readonly unknown[], start: number): number {
+  let at = start;
+  const items = itemsOf(object);
+  if (items) {
+    for (let next = 0; next < items.length; next++) if (!Object.is(items[next], contents[at++])) return CHANGED;
+    return at;
+  }
+  for (const key in object) {
+    if (key !== contents[at++]) return CHANGED;
+    const value = contents[at++];
+    if (value !== UNREAD && !Object.is((object as Record<string, unknown>)[key], value)) return CHANGED;
+  }
+  return at;
+}
+
+/** A collection's items, or else each key followed by its value. Then `END`. */
 function contentsOf(object: object): unknown[] {
   const items = itemsOf(object);
-  if (items) return [...items];
+  if (items) return [...items, END];
   const contents: unknown[] = [];
   for (const key in object) {
     const property = Object.getOwnPropertyDescriptor(object, key);
     contents.push(key, property && 'value' in property ? property.value : UNREAD);
   }
+  contents.push(END);
   return contents;
 }
 
