@@ -29,8 +29,8 @@ export interface Queue {
   readonly template: PodTemplate;
   /** Whether the next pod is bound to fare as the last one did. */
   readonly hasLikePods: boolean;
-  /** Those that are on no node when their turn comes. */
-  unbound(): Iterable<PodInfo>;
+  /** The first that is on no node, or the next such after this one. */
+  nextUnbound(after?: PodInfo): PodInfo | undefined;
 }
 
 export interface Nomination {

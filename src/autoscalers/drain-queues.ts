@@ -17,7 +17,7 @@ export function drainQueues(
     progress = false;
     for (const queue of waiting) {
       let misses = 0;
-      for (const pod of queue.unbound()) {
+      for (let pod = queue.nextUnbound(); pod; pod = queue.nextUnbound(pod)) {
         if (isFull()) return;
         if (!cluster.quotas.exceeded(pod.template.charges) && place(pod)) progress = true;
         else if (queue.hasLikePods || ++misses === MAX_MISSES) break;

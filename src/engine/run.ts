@@ -36,7 +36,10 @@ export function runCheck(
   const { held, stale, hints } = applyBaseline(judged, options.baseline, fingerprints);
   const open = judged.filter((each) => each.acknowledgement === undefined && !held.has(each));
   if (open.some(isError)) onProgress?.('trying fixes');
-  const write = findingWriter(checked, fingerprints, open.length > 0 ? advise(checked, open) : undefined, phrase);
+  // There is no advice for any other finding, so its code need not be loaded.
+  const advisable = open.filter((each) => isError(each) || each.workload);
+  const advice = advisable.length > 0 ? advise(checked, advisable) : undefined;
+  const write = findingWriter(checked, fingerprints, advice, phrase);
   return {
     ok: !open.some(isError),
     kubernetesVersion: `1.${analysis.model.minor}`,

@@ -71,6 +71,7 @@ export interface PodTemplate extends PodSource, PodSize {
   bound: number;
   /** Compiled on first use: most pods in a dump are never scheduled. */
   rules?: SchedulingRules;
+  defaultSpread?: readonly SpreadRule[];
   awaited?: readonly PodSelection[];
   /** That of the first of its pods to be tried. */
   fit?: PodFit;

@@ -79,6 +79,7 @@ export class TemplateCompiler {
       pods: [],
       bound: 0,
       rules: undefined,
+      defaultSpread: undefined,
       awaited: undefined,
       fit: undefined,
     };
@@ -88,6 +89,11 @@ export class TemplateCompiler {
 
   public rulesOf(template: PodTemplate): SchedulingRules {
     return (template.rules ??= this.compileRules(template));
+  }
+
+  /** For a pod with no constraints. It is compiled by itself, since its counts slow down pods that are never scored. */
+  public defaultSpreadOf(template: PodTemplate): readonly SpreadRule[] {
+    return (template.defaultSpread ??= this.defaultSpread(template, this.rulesOf(template).nodeTest));
   }
 
   public nodeTestOf(spec: PodSpec): ClassTest {
@@ -142,9 +148,7 @@ export class TemplateCompiler {
         weight,
       })),
       hardSpread: constraints ? this.spreadRules(template, nodeTest, constraints.filter(isHard)) : [],
-      softSpread: constraints?.length
-        ? this.spreadRules(template, nodeTest, constraints.filter(isSoft))
-        : this.defaultSpread(template, nodeTest),
+      softSpread: constraints ? this.spreadRules(template, nodeTest, constraints.filter(isSoft)) : [],
     };
   }
 

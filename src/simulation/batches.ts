@@ -17,6 +17,7 @@ export function growInBatches(sets: readonly PodSet[], simulation: Simulation, u
     for (let batch = 0; batch < MOST_BATCHES; batch++) {
       simulation.settle(sets.filter(({ isShort }) => isShort));
       const queues = sets.filter(({ isShort }) => isShort).map((set) => queueOf(set, mode.current.heldBack));
+      if (queues.length === 0) return;
       const isProgress = cluster.journal.attempt(() => {
         const nominations = scaleUp.provision(queues);
         const served = new Set(nominations.map(({ pod }) => simulation.setOf(pod)));
@@ -36,12 +37,13 @@ function queueOf(set: PodSet, heldBack: PodInfo | undefined): Queue {
   return {
     template,
     hasLikePods,
-    *unbound() {
-      if (template.spec.nodeName) return;
-      for (let ordinal = 0; ordinal < end; ordinal++) {
+    nextUnbound(after) {
+      if (template.spec.nodeName) return undefined;
+      for (let ordinal = after ? after.ordinal + 1 : 0; ordinal < end; ordinal++) {
         const pod = set.podAt(ordinal);
-        if (!pod.node && pod !== heldBack) yield pod;
+        if (!pod.node && pod !== heldBack) return pod;
       }
+      return undefined;
     },
   };
 }

@@ -58,7 +58,8 @@ export class PodSet {
   }
 
   public get isShort(): boolean {
-    return this.runningCount < this.wanted;
+    const { wanted } = this;
+    return this.pods.length < wanted || this.runningCount < wanted;
   }
 
   /** Whether each pod waits for the one before it. */

@@ -47,7 +47,7 @@ export function estimate(
     return -1;
   };
   const place = (pod: PodInfo): boolean => {
-    const fit = new PodFit(pod, cluster);
+    const fit = PodFit.of(pod, cluster);
     const found = nodes.findIndex((node) => fit.passes(node));
     const at = found < 0 ? addNodeFor(pod) : found;
     if (at < 0) return false;

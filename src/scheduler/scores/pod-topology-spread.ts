@@ -11,11 +11,11 @@ export const podTopologySpread: Scorer = {
   name: 'PodTopologySpread',
   weight: 2,
   score(scores, template, nodes, cluster) {
-    const rules = cluster.rulesOf(template).softSpread;
+    const hasOwn = Boolean(template.spec.topologySpreadConstraints?.length);
+    const rules = hasOwn ? cluster.rulesOf(template).softSpread : cluster.compiler.defaultSpreadOf(template);
     if (rules.length === 0) return false;
     // A node that lacks a key scores nothing under the pod's own constraints; the default ones just skip that key.
-    const needsAllKeys = Boolean(template.spec.topologySpreadConstraints?.length);
-    for (let at = 0; at < nodes.length; at++) scores[at] = needsAllKeys && lacksKey(nodes[at], rules) ? IGNORED : 0;
+    for (let at = 0; at < nodes.length; at++) scores[at] = hasOwn && lacksKey(nodes[at], rules) ? IGNORED : 0;
     for (let rule = 0; rule < rules.length; rule++) {
       const { counter, maxSkew } = rules[rule];
       const weight = Math.log(domainCount(counter.topology, nodes, scores) + 2);
