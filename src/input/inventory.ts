@@ -1,6 +1,6 @@
 import { sourceKindOf } from './cluster/sources';
 import { excusing } from './placeholders/excuse';
-import { placeholdersIn } from './placeholders/find';
+import { Placeholder, placeholdersIn } from './placeholders/find';
 import { withoutPlaceholders } from './placeholders/replace';
 import { Remarks } from './remarks';
 import { Decoded, decodeObject, decodeSnapshot } from '../kube/api-server';
@@ -34,6 +34,10 @@ export interface Entry<T extends KubeObject = KubeObject> {
   readonly rejected: boolean;
   /** The API server takes it, but refuses the Pods that it makes. */
   readonly podsRejected: boolean;
+  /** The fields whose values in `object` only stand in for those that are filled in later. */
+  readonly placeholders: readonly Placeholder[];
+  /** It is rejected only for want of such a value. */
+  readonly isLeftOut: boolean;
 }
 
 export interface InventoryOptions extends Release {
@@ -51,7 +55,7 @@ interface Arrival {
   readonly stored?: KubeObject;
 }
 
-const CLUSTER_SCOPED = new Set([
+export const CLUSTER_SCOPED = new Set([
   'Node',
   'Namespace',
   'PersistentVolume',
@@ -69,6 +73,7 @@ export class Inventory {
   public readonly entries: readonly Entry[];
   /** With the gates that are declared, and those that objects from the cluster show to be on. */
   public readonly release: Release;
+  public readonly hasPlaceholders: boolean;
   private readonly namespacesByKind = new Map<string, Map<string, Entry[]>>();
   private readonly sortedByKind = new Map<string, Entry[]>();
   private readonly byKind: ReadonlyMap<string, Entry[]>;
@@ -100,6 +105,7 @@ export class Inventory {
       if (!earlier || earlier.snapshot || !entry.snapshot) byIdentity.set(identity, entry);
     });
     this.entries = [...byIdentity.values()];
+    this.hasPlaceholders = this.entries.some(({ placeholders }) => placeholders.length > 0);
     this.byKind = groupBy(this.entries, ({ groupKind }) => groupKind);
   }
 
@@ -150,7 +156,8 @@ function entryFor(
   const decoded = stored
     ? { object: stored, errors: [], podErrors: [], dropped: [] }
     : decodeObject(withoutPlaceholders(raw, placeholders), release, adapter?.shape);
-  remarkOn(excusing(placeholders, decoded, index, remarks), index, release, remarks);
+  const excused = excusing(placeholders, decoded, index, remarks);
+  remarkOn(excused, index, release, remarks);
   const { object, errors, podErrors } = decoded;
   const meant = kindMeant(object.apiVersion ?? '', object.kind ?? '');
   if (meant) {
@@ -171,6 +178,8 @@ function entryFor(
     snapshot: stored !== undefined,
     rejected: errors.length > 0,
     podsRejected: podErrors.length > 0,
+    placeholders,
+    isLeftOut: errors.length > 0 && excused.errors.length === 0,
   };
 }
 

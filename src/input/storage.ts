@@ -5,6 +5,10 @@ import { isGateOn } from '../kube/releases';
 import { nodeNamesIn } from '../kube/selectors';
 import { StorageObjects } from '../kube/storage';
 import { CsiDriver, PersistentVolume, StorageClass } from '../kube/types';
+import { UNKNOWN_CLASS } from '../kube/unknown';
+
+/** The class that asks least: every node can reach the volumes that it makes. */
+const ANY_CLASS: StorageClass = { metadata: { name: UNKNOWN_CLASS }, provisioner: 'nfs' };
 
 export function readStorage(
   inventory: Inventory,
@@ -24,7 +28,10 @@ export function readStorage(
     volumes: new Map(
       volumes.map(({ name, object, index }) => [name, withReachableNode(object, index, mayBeUnseenNode, remarks)]),
     ),
-    classes: new Map(classes.map(({ name, object, index }) => [name, withFilledTopology(object, index, remarks)])),
+    classes: new Map([
+      ...classes.map(({ name, object, index }) => [name, withFilledTopology(object, index, remarks)] as const),
+      ...(inventory.hasPlaceholders ? [[UNKNOWN_CLASS, ANY_CLASS] as const] : []),
+    ]),
     csiNodes: inventory.byName('CSINode.storage.k8s.io'),
     requiredDrivers: new Set(requiredDrivers.map(({ name }) => name)),
   };

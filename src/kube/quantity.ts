@@ -1,4 +1,5 @@
 import { Quantity } from './types';
+import { UNKNOWN_AMOUNT } from './unknown';
 
 const QUANTITY = /^([+-]?)(\d*)(?:\.(\d*))?(?:([KMGTPE]i)|([numkMGTPE])|[eE]([+-]?\d+))?$/;
 const DECIMAL_EXPONENTS: Record<string, number> = { n: -9, u: -6, m: -3, k: 3, M: 6, G: 9, T: 12, P: 15, E: 18 };
@@ -25,6 +26,7 @@ export function parseMilli(quantity: Quantity): bigint | undefined {
 }
 
 function parse(quantity: Quantity): bigint | undefined {
+  if (quantity === UNKNOWN_AMOUNT) return 0n;
   const text = String(quantity).replace(/^ +|(?<! ) +$/g, '');
   const match = text === '' ? null : QUANTITY.exec(text);
   if (!match) return undefined;
@@ -41,9 +43,18 @@ function parse(quantity: Quantity): bigint | undefined {
   return sign === '-' ? -magnitude : magnitude;
 }
 
-/** Whether both are given and the first is the larger. Neither may be malformed. */
+/** Whether both are known and the first is the larger. Neither may be malformed. */
 export function exceeds(left: Quantity | undefined, right: Quantity | undefined): boolean {
-  return left !== undefined && right !== undefined && left !== right && parseMilli(left)! > parseMilli(right)!;
+  return left !== right && isKnown(left) && isKnown(right) && parseMilli(left)! > parseMilli(right)!;
+}
+
+/** The same for whether they are other than equal. */
+export function differ(left: Quantity | undefined, right: Quantity | undefined): boolean {
+  return exceeds(left, right) || exceeds(right, left);
+}
+
+export function isKnown(quantity: Quantity | undefined): quantity is Quantity {
+  return quantity !== undefined && quantity !== UNKNOWN_AMOUNT;
 }
 
 function divideUp(dividend: bigint, divisor: bigint): bigint {

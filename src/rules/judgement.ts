@@ -1,6 +1,7 @@
 import { ALL_RULES } from '.';
 import { Observation, Rule } from './rule';
 import { withAdditionsNamed } from './shared/additions';
+import { allowingForPlaceholders } from './shared/placeholders';
 import { unusedAcknowledgements } from './unused-acknowledgement';
 import { Analysis } from '../analysis/analysis';
 import { Acknowledgement } from '../analysis/annotations';
@@ -35,10 +36,12 @@ export function judge(analysis: Analysis, { severities }: CheckOptions, custom: 
   const used = new Set<Acknowledgement>();
   const judgeOne =
     (rule: AnyRuleId) =>
-    (observation: Observation): Judged[] => {
-      const index = observation.index ?? observation.workload?.index;
-      const workload = observation.workload ?? workloadOf(observation);
-      if (workload?.foreign && !observation.underScenario) return [];
+    (seen: Observation): Judged[] => {
+      const index = seen.index ?? seen.workload?.index;
+      const workload = seen.workload ?? workloadOf(seen);
+      if (workload?.foreign && !seen.underScenario) return [];
+      const mayYield = model.inventory.hasPlaceholders && (seen.severity ?? defaultSeverityOf(rule)) === Severity.ERROR;
+      const observation = workload && mayYield ? allowingForPlaceholders(seen, rule, workload, analysis) : seen;
       const instructions = annotations.of(index);
       const acknowledgements = instructions?.acknowledgements.filter((each) => each.rule === rule) ?? [];
       acknowledgements.forEach((each) => used.add(each));

@@ -6,7 +6,6 @@ import { StorageObjects } from '../../kube/storage';
 import { ClaimSpec, LimitRange, LimitRangeItem, PersistentVolumeClaim } from '../../kube/types';
 import { claimField, claimsOf, ClaimUse } from '../claims';
 import { Inventory } from '../inventory';
-import { STORAGE_STAND_IN } from '../placeholders/replace';
 import { Remarks } from '../remarks';
 import { Workload } from '../workload';
 
@@ -79,7 +78,7 @@ function refusalOf(
   bounds: readonly Bounds[] = [],
 ): string | undefined {
   const request = claim?.resources?.requests?.storage;
-  if (request === undefined || request === STORAGE_STAND_IN) return undefined;
+  if (request === undefined) return undefined;
   for (const { name, min, max } of bounds) {
     const refusal = `LimitRange ${name} refuses PersistentVolumeClaim ${claimName}: its storage request of ${request} is`;
     if (exceeds(min?.storage, request)) return `${refusal} below the minimum of ${min!.storage}.`;

@@ -1,11 +1,18 @@
 import { refuse, Review } from './plugin';
 import { own } from '../../kube/labels';
-import { formatAmount, parseMilli, toAmount } from '../../kube/quantity';
+import { differ, exceeds, formatAmount, isKnown, parseMilli, toAmount } from '../../kube/quantity';
 import { allContainers, exactTotal, isExtendedResource, mapContainers } from '../../kube/resources';
 import { Container, LimitRange, LimitRangeItem, PodSpec, ResourceList } from '../../kube/types';
+import { UNKNOWN_AMOUNT } from '../../kube/unknown';
 import { Entry } from '../inventory';
 
-type Lookup = (resource: string) => bigint | undefined;
+interface Total {
+  readonly milli: bigint;
+  /** Some part of it is unknown, and is not counted. */
+  readonly mayBeMore: boolean;
+}
+
+type Lookup = (resource: string) => Total | undefined;
 
 /** Within a LimitRange the default limit falls back on `max`, and the default request on that limit, then on `min`. */
 export function withLimitRangeDefaults(spec: PodSpec, ranges: readonly Entry<LimitRange>[]): PodSpec {
@@ -51,12 +58,7 @@ export function checkLimitRanges(spec: PodSpec, ranges: readonly Entry<LimitRang
         }
       }
       if (item.type !== 'Pod') continue;
-      const [requests, limits] = [exactTotal(spec, 'requests'), exactTotal(spec, 'limits')];
-      const breach = breachOf(
-        item,
-        (resource) => requests.get(resource),
-        (resource) => limits.get(resource),
-      );
+      const breach = breachOf(item, lookupInPod(spec, 'requests'), lookupInPod(spec, 'limits'));
       if (breach) return refuse(spec, 'containers', `LimitRange ${name} refuses the pod: ${breach}.`);
     }
   }
@@ -65,14 +67,12 @@ export function checkLimitRanges(spec: PodSpec, ranges: readonly Entry<LimitRang
 
 /** The pod is validated again once it has its defaults. */
 export function defaultsClash({ resources }: Container): string | undefined {
-  const [requestOf, limitOf] = [lookupIn(resources?.requests), lookupIn(resources?.limits)];
-  for (const resource of Object.keys(resources?.requests ?? {})) {
-    const [request, limit] = [requestOf(resource)!, limitOf(resource)];
-    if (limit !== undefined && request > limit) {
-      return `requests ${show(resource, request)} ${resource}, above its limit of ${show(resource, limit)}`;
-    }
+  for (const [resource, request] of Object.entries(resources?.requests ?? {})) {
+    const limit = own(resources?.limits, resource);
+    const asks = () => `requests ${show(resource, parseMilli(request)!)} ${resource}`;
+    if (exceeds(request, limit)) return `${asks()}, above its limit of ${show(resource, parseMilli(limit!)!)}`;
     const mustEqual = isExtendedResource(resource) || resource.startsWith('hugepages-');
-    if (mustEqual && request !== limit) return `requests ${show(resource, request)} ${resource} without an equal limit`;
+    if (mustEqual && (limit === undefined || differ(request, limit))) return `${asks()} without an equal limit`;
   }
   return undefined;
 }
@@ -84,36 +84,53 @@ function breachOf(
 ): string | undefined {
   for (const [resource, quantity] of Object.entries(min)) {
     const [request, limit, least] = [requestOf(resource), limitOf(resource), parseMilli(quantity)!];
-    if (request === undefined) return `it requests no ${resource}, and the minimum is ${quantity}`;
-    if (request < least) {
-      return `its ${resource} request of ${show(resource, request)} is below the minimum of ${quantity}`;
-    }
-    if (limit !== undefined && limit < least) {
-      return `its ${resource} limit of ${show(resource, limit)} is below the minimum of ${quantity}`;
-    }
+    const breach = (side: string, { milli, mayBeMore }: Total) =>
+      !mayBeMore && milli < least
+        ? `its ${resource} ${side} of ${show(resource, milli)} is below the minimum of ${quantity}`
+        : undefined;
+    if (!request) return `it requests no ${resource}, and the minimum is ${quantity}`;
+    const found = breach('request', request) ?? (limit && breach('limit', limit));
+    if (found) return found;
   }
   for (const [resource, quantity] of Object.entries(max)) {
     const [request, limit, most] = [requestOf(resource), limitOf(resource), parseMilli(quantity)!];
-    if (limit === undefined) return `it has no ${resource} limit, and the maximum is ${quantity}`;
-    if (limit > most) return `its ${resource} limit of ${show(resource, limit)} is above the maximum of ${quantity}`;
-    if (request !== undefined && request > most) {
-      return `its ${resource} request of ${show(resource, request)} is above the maximum of ${quantity}`;
-    }
+    const breach = (side: string, { milli }: Total) =>
+      isKnown(quantity) && milli > most
+        ? `its ${resource} ${side} of ${show(resource, milli)} is above the maximum of ${quantity}`
+        : undefined;
+    if (!limit) return `it has no ${resource} limit, and the maximum is ${quantity}`;
+    const found = breach('limit', limit) ?? (request && breach('request', request));
+    if (found) return found;
   }
   for (const [resource, ratio] of Object.entries(maxLimitRequestRatio)) {
     const [request, limit] = [requestOf(resource), limitOf(resource)];
-    if (!request || !limit) {
+    if (!request || !limit || [request, limit].some(({ milli, mayBeMore }) => milli === 0n && !mayBeMore)) {
       return `it needs both a ${resource} request and a limit, as their ratio may be at most ${ratio}`;
     }
-    if (limit * 1000n > request * parseMilli(ratio)!) {
-      return `its ${resource} limit of ${show(resource, limit)} is more than ${ratio} times its request of ${show(resource, request)}`;
+    if (isKnown(ratio) && !request.mayBeMore && limit.milli * 1000n > request.milli * parseMilli(ratio)!) {
+      return `its ${resource} limit of ${show(resource, limit.milli)} is more than ${ratio} times its request of ${show(resource, request.milli)}`;
     }
   }
   return undefined;
 }
 
 function lookupIn(list: ResourceList | undefined): Lookup {
-  return (resource) => parseMilli(own(list, resource) ?? '');
+  return (resource) => {
+    const quantity = own(list, resource);
+    return quantity === undefined ? undefined : { milli: parseMilli(quantity)!, mayBeMore: !isKnown(quantity) };
+  };
+}
+
+function lookupInPod(spec: PodSpec, side: 'requests' | 'limits'): Lookup {
+  const totals = exactTotal(spec, side);
+  const lists = [spec, ...allContainers(spec)].map(({ resources }) => resources?.[side]);
+  // A pod's own limit may stand for its request.
+  lists.push(spec.resources?.limits);
+  return (resource) => {
+    const milli = totals.get(resource);
+    const mayBeMore = lists.some((list) => own(list, resource) === UNKNOWN_AMOUNT);
+    return milli === undefined ? undefined : { milli, mayBeMore };
+  };
 }
 
 function show(resource: string, milli: bigint): string {

@@ -1,12 +1,14 @@
 import { refuse, Review } from './plugin';
 import { SYSTEM_PRIORITIES } from '../../kube/priorities';
 import { PodSpec, PriorityClass } from '../../kube/types';
+import { UNKNOWN_CLASS } from '../../kube/unknown';
 
 const DEFAULT_POLICY = 'PreemptLowerPriority';
 
 /** The Priority plugin: a pod's priority and preemption policy come from its class, and it may not claim others. */
 export function resolvePriority(spec: PodSpec, classes: ReadonlyMap<string, PriorityClass>, partial: boolean): Review {
   const name = spec.priorityClassName;
+  if (name === UNKNOWN_CLASS) return { spec };
   const found = classOf(name, classes);
   if (name && !found) {
     return partial

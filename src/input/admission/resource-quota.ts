@@ -8,6 +8,7 @@ import { allContainers, Amounts, isBestEffort, podLimits, podRequests } from '..
 import { valueMeets } from '../../kube/selectors';
 import { classNameOf, StorageObjects } from '../../kube/storage';
 import { ClaimSpec, PersistentVolumeClaim, PodSpec, ResourceQuota, ScopeRequirement } from '../../kube/types';
+import { UNKNOWN_CLASS } from '../../kube/unknown';
 import { Devices } from '../devices';
 import { usageByClaim, usageByNamespace, usageByPod } from '../devices/quota';
 import { Inventory } from '../inventory';
@@ -184,6 +185,7 @@ function isInScope(spec: PodSpec, { scopeName, operator, values }: ScopeRequirem
     case 'NotBestEffort':
       return !isBestEffort(spec);
     case 'PriorityClass':
+      if (spec.priorityClassName === UNKNOWN_CLASS) return operator === 'Exists';
       return valueMeets({ key: scopeName, operator, values }, spec.priorityClassName || undefined);
     case 'CrossNamespacePodAffinity':
       return [

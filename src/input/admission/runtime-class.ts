@@ -3,6 +3,7 @@ import { own } from '../../kube/labels';
 import { parseMilli } from '../../kube/quantity';
 import { clashingKeys } from '../../kube/selectors';
 import { PodSpec, ResourceList, RuntimeClass } from '../../kube/types';
+import { UNKNOWN_CLASS } from '../../kube/unknown';
 
 /**
  * The RuntimeClass plugin: the class adds its overhead, node selector and tolerations, and the pod may not contradict
@@ -15,6 +16,10 @@ export function applyRuntimeClass(spec: PodSpec, classes: ReadonlyMap<string, Ru
     return hasOverhead
       ? refuse(spec, 'overhead', 'It sets overhead, which only a RuntimeClass may. Leave the field out.')
       : { spec };
+  }
+  if (name === UNKNOWN_CLASS) {
+    const ofAny = [...classes.values()].flatMap(({ scheduling }) => scheduling?.tolerations ?? []);
+    return { spec: { ...spec, tolerations: [...(spec.tolerations ?? []), ...ofAny] } };
   }
   const found = classes.get(name);
   if (!found) {

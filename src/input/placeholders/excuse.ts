@@ -5,6 +5,8 @@ import { KubeObject } from '../../kube/types';
 import { listed } from '../../kube/wording';
 import { Remarks } from '../remarks';
 
+const TEMPLATE_LABELS = 'spec.template.metadata.labels';
+
 /** Reports the placeholders, in place of the errors that only their absence causes. */
 export function excusing(
   placeholders: readonly Placeholder[],
@@ -14,8 +16,10 @@ export function excusing(
 ): Decoded<KubeObject> {
   if (placeholders.length === 0) return decoded;
   const fields = placeholders.map(({ path }) => formatPath(path));
+  // A template's labels are refused if the selector does not match them.
+  const unknown = fields.some((each) => each.startsWith('spec.selector.')) ? [...fields, TEMPLATE_LABELS] : fields;
   const stands = ({ field }: FieldError): boolean =>
-    !fields.some((each) => each === field || ['.', '['].some((step) => each.startsWith(field + step)));
+    !unknown.some((each) => each === field || ['.', '['].some((step) => each.startsWith(field + step)));
   const [errors, podErrors] = [decoded.errors.filter(stands), decoded.podErrors.filter(stands)];
   const isLost = errors.length + podErrors.length < decoded.errors.length + decoded.podErrors.length;
   const named = listed(placeholders.map(({ text }, at) => `${fields[at]} (${text})`));

@@ -6,13 +6,14 @@ export const PLACEHOLDER = /\$\{([A-Za-z_]\w*)[^}]*\}/g;
 
 /** These have no say in placement, and may well hold a shell's own variables. */
 const FREE_TEXT = new Set(
-  'annotations args command env envFrom image lifecycle livenessProbe readinessProbe startupProbe status volumeMounts'.split(
-    ' ',
-  ),
+  'args command env envFrom image lifecycle livenessProbe readinessProbe startupProbe status volumeMounts'.split(' '),
 );
 
 /** Users choose the keys of these maps, so in them `env` or `image` is a label like any other. */
 const LABEL_MAPS = new Set<unknown>(['labels', 'matchLabels', 'nodeLabels', 'nodeSelector', 'selector']);
+
+const READ_ANNOTATION =
+  /^(cdk8s-placement\/(survive|recover|severity)\.|autoscaling\.keda\.sh\/|scheduler\.alpha\.kubernetes\.io\/)/;
 
 export interface Placeholder {
   readonly path: Path;
@@ -32,14 +33,17 @@ export function placeholdersIn(object: unknown): Placeholder[] {
     around.push(value);
     for (const key in value) {
       path.push(Array.isArray(value) ? Number(key) : key);
-      if (hasPlaceholder(key)) search(key);
-      else if (!FREE_TEXT.has(key) || LABEL_MAPS.has(path.at(-2))) search((value as Record<string, unknown>)[key]);
+      if (isRead(key, path.at(-2))) search(hasPlaceholder(key) ? key : (value as Record<string, unknown>)[key]);
       path.pop();
     }
     around.pop();
   };
   search(object);
   return found;
+}
+
+function isRead(key: string, parent: Path[number] | undefined): boolean {
+  return parent === 'annotations' ? READ_ANNOTATION.test(key) : !FREE_TEXT.has(key) || LABEL_MAPS.has(parent);
 }
 
 /** Few objects have one, and in a cold process the native walk rules that out in less than half the time. */

@@ -1,4 +1,5 @@
 import { hasPlaceholder, PLACEHOLDER, placeholdersIn } from './find';
+import { standInAt } from './stand-ins';
 import { isStruct } from '../../kube/api-server/values';
 import { Path } from '../../kube/api-server/wording';
 
@@ -18,16 +19,7 @@ const WHOLE_ITEMS = new Set([
 const LABEL_FIELDS = new Set(['labels', 'matchLabels', 'selector', 'labelSelector']);
 const OBJECT_NAME = /^(name|namespace|generateName|claimName|serviceName|serviceAccountName|secretName)$/;
 
-/** The size of a claim whose size is a placeholder. */
-export const STORAGE_STAND_IN = '1';
-
-/** An absent request would default to the limit, and a claim has to ask for something. */
-const LEAST_REQUESTS = new Map([
-  ['cpu', '0'],
-  ['memory', '0'],
-  ['ephemeral-storage', '0'],
-  ['storage', STORAGE_STAND_IN],
-]);
+const DEFAULT_PROFILE = { type: 'RuntimeDefault' };
 
 /** The object as it would be if each placeholder had the value that asks least of the cluster. */
 export function withoutPlaceholders<T>(object: T, placeholders = placeholdersIn(object)): T {
@@ -46,7 +38,7 @@ type Change = (value: unknown, key: string) => [key: string, value: unknown] | u
 const drop: Change = () => undefined;
 
 /** Equal placeholders get equal stand-ins, so selectors still match their pods and names their objects. */
-const standIn: Change = (value, key) => [nameFor(key), typeof value === 'string' ? nameFor(value) : value];
+const rename: Change = (value, key) => [nameFor(key), typeof value === 'string' ? nameFor(value) : value];
 
 const tolerateAny: Change = (toleration, index) => {
   const known = Object.entries(toleration as object).filter(
@@ -59,11 +51,14 @@ function remedyFor(path: Path): { at: Path; change: Change } {
   const [key, parent] = [String(path.at(-1)), path.at(-2)];
   if (path.at(-3) === 'tolerations') return { at: path.slice(0, -1), change: tolerateAny };
   if (parent === 'nodeSelector') return { at: path, change: drop };
+  const value = standInAt(path);
+  if (value !== undefined) return { at: path, change: () => (hasPlaceholder(key) ? undefined : [key, value]) };
+  if (parent === 'seccompProfile') return { at: path.slice(0, -1), change: (_, name) => [name, DEFAULT_PROFILE] };
+  // Without one of its scopes, a quota would count more pods.
+  if (path[1] === 'scopes' || path[1] === 'scopeSelector') return { at: ['spec'], change: drop };
   if (OBJECT_NAME.test(key) || path.some((step) => LABEL_FIELDS.has(String(step)))) {
-    return { at: path, change: standIn };
+    return { at: path, change: rename };
   }
-  const least = parent === 'requests' ? LEAST_REQUESTS.get(key) : undefined;
-  if (least) return { at: path, change: () => [key, least] };
   const list = path
     .map((step, at) => WHOLE_ITEMS.has(String(step)) && typeof path[at + 1] === 'number')
     .lastIndexOf(true);

@@ -2,7 +2,7 @@ import { allowingEmpty, DNS_SUBDOMAIN, hasEntries, keyProblem, textWith, uniqueB
 import { NAMESPACED_METADATA_FIELDS, namespacedObject } from './metadata';
 import { canOvercommit, containerResourceProblem, QUANTITIES } from './resources';
 import { own } from '../../labels';
-import { exceeds, parseMilli } from '../../quantity';
+import { exceeds, isKnown, parseMilli } from '../../quantity';
 import { LimitRangeItem } from '../../types';
 import { listOf, required, struct } from '../shape';
 import { Site } from '../site';
@@ -35,9 +35,9 @@ function checkResource(item: LimitRangeItem, name: string, at: Site): void {
     at.refuse(`maxLimitRequestRatio[${name}]`, `${quote(ratio!)} is not allowed: must be at least 1`);
   }
   if (
-    ratio !== undefined &&
-    min !== undefined &&
-    max !== undefined &&
+    isKnown(ratio) &&
+    isKnown(min) &&
+    isKnown(max) &&
     parseMilli(min)! > 0n &&
     parseMilli(ratio)! * parseMilli(min)! > parseMilli(max)! * 1000n
   ) {

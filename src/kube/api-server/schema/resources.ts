@@ -1,7 +1,7 @@
 import { hasEntries, keyProblem, TextProblem } from './common';
 import { CLAIM_USES } from './resource-claims';
 import { own } from '../../labels';
-import { exceeds, parseMilli } from '../../quantity';
+import { differ, exceeds, parseMilli } from '../../quantity';
 import { Quantity, ResourceList, ResourceRequirements } from '../../types';
 import { Fields, mapOf, QUANTITY, Shape, struct } from '../shape';
 import { Site } from '../site';
@@ -103,7 +103,7 @@ export function checkRequirements({ requests, limits }: ResourceRequirements, at
         `limits[${name}]`,
         `is required, and must equal the request of ${quote(request)}: ${name} cannot be overcommitted`,
       );
-    } else if (parseMilli(request) !== parseMilli(limit)) {
+    } else if (differ(request, limit)) {
       at.refuse(
         `requests[${name}]`,
         `${quote(request)} must equal the limit, ${quote(limit)}: ${name} cannot be overcommitted`,

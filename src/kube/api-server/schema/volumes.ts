@@ -3,7 +3,7 @@ import { eachContainer } from './containers';
 import { METADATA_FIELDS } from './metadata';
 import { QUANTITIES } from './resources';
 import { LABEL_SELECTOR } from './selectors';
-import { parseMilli } from '../../quantity';
+import { isKnown, parseMilli } from '../../quantity';
 import { GATES, SINCE } from '../../releases';
 import { ClaimSpec, Container, ObjectMeta, PersistentVolumeClaim, PodSpec, Quantity, Volume } from '../../types';
 import {
@@ -34,8 +34,11 @@ export const ACCESS_MODES = required(
 export const VOLUME_MODE = oneOf('Filesystem', 'Block');
 
 export function checkStorage(storage: Quantity | undefined, field: string, at: Site): void {
-  if (storage === undefined) at.refuse(field, 'is required, such as "10Gi"');
-  else if (parseMilli(storage)! <= 0n) at.refuse(field, `${quote(storage)} is not allowed: must be more than 0`);
+  if (storage === undefined) {
+    at.refuse(field, 'is required, such as "10Gi"');
+  } else if (isKnown(storage) && parseMilli(storage)! <= 0n) {
+    at.refuse(field, `${quote(storage)} is not allowed: must be more than 0`);
+  }
 }
 
 export const CLAIM_SPEC = struct<ClaimSpec>(
