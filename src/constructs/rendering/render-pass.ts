@@ -27,6 +27,11 @@ export function objectsUnder(scope: IConstruct): ApiObject[] {
     .filter((construct): construct is ApiObject => ApiObject.isApiObject(construct) && !isGenerated(construct));
 }
 
+/** The app as it is now. It throws if some object cannot be rendered. */
+export function renderApp(root: IConstruct): readonly Rendering[] {
+  return new RenderPass().renderAll(objectsUnder(root)).orThrow();
+}
+
 /** One look at an app that does not change meanwhile. Each object is drafted once, however many intents read it. */
 export class RenderPass implements Surroundings {
   private readonly drafts = new Map<ApiObject, Draft>();
