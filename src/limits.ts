@@ -82,7 +82,13 @@ export const MAX_COURSES = 5_000;
 export const CHECK_BUDGET = 1_500_000;
 export const CHECK_BUDGET_FOR_A_POD = 300;
 
-/** The share of it that one search for a proof may use. */
+/**
+ * Each round of holding gangs gets what the earlier ones left of that budget and of the packing budget, and at least
+ * this share of each. The last round gives the verdicts, so it has to be able to prove a small shortage.
+ */
+export const LEAST_SHARE_FOR_A_ROUND = 0.05;
+
+/** The share of a round's budget that one search for a proof may use. */
 export const PROOF_SHARE = 0.4;
 
 /** The share that is kept from proofs for the search for a witness, which alone can turn an error into a pass. */

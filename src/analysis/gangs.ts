@@ -14,7 +14,7 @@ type Holding = ReadonlyMap<Workload, Shortage>;
 
 /**
  * Places everything with pod groups as all or nothing. Pods are placed one by one, so a gang that falls short is held
- * back, and the rest are placed again in the room that it leaves.
+ * back, and the rest are placed again in the room that it leaves. The rounds share one budget.
  */
 export function placeWithGangs(
   input: Model,
@@ -23,8 +23,9 @@ export function placeWithGangs(
 ): { placement: Placement; prover: Prover } {
   const holdings = new Map<Gang, Holding>();
   const released = new Set<Gang>();
+  let prover: Prover | undefined;
   for (let model = input; ; model = withHeld(input, holdings)) {
-    const prover = new Prover(model, effort);
+    prover = new Prover(model, effort, prover);
     const placement = placeAll(model, prover, skipped);
     const short = model.gangs.filter((gang) => fallsShort(gang, placement));
     // Some may start once others are held. Holding half at a time keeps the rounds few.

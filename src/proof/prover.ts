@@ -11,6 +11,7 @@ import { memo, sum } from '../kube/collections';
 import {
   CHECK_BUDGET,
   CHECK_BUDGET_FOR_A_POD,
+  LEAST_SHARE_FOR_A_ROUND,
   MAX_NAMED_PODS,
   MAX_REPLICAS,
   MAX_SEARCH_DEPTH,
@@ -35,7 +36,7 @@ export type Needs = ReadonlyMap<Workload, number>;
 export interface Work {
   /** What the searches have left of the check's budget, for the trials of fixes. */
   readonly left: number;
-  /** By searches and packings. */
+  /** By searches and packings, in all rounds. */
   readonly done: number;
 }
 
@@ -62,6 +63,7 @@ export interface Proof {
 export class Prover {
   private readonly budget: number;
   private readonly packingBudget: number;
+  private readonly doneEarlier: number;
   private left: number;
   private readonly packingWork: WorkLeft;
   private own?: Simulation;
@@ -70,22 +72,30 @@ export class Prover {
   private readonly compiled = new WeakMap<Simulation, ReadonlySet<string>>();
   private readonly verdicts = new Map<string, Verdict>();
 
-  /** @param effort The share of the full budget that its searches get. */
+  /**
+   * @param effort The share of the full budget that its searches get.
+   * @param earlier The prover of the same check's previous round, whose budgets it takes over.
+   */
   constructor(
     private readonly model: Model,
     effort = 1,
+    earlier?: Prover,
   ) {
     const pods = Math.min(
       MAX_REPLICAS,
       sum(model.workloads, ({ replicas }) => replicas),
     );
-    this.left = this.budget = effort * (CHECK_BUDGET + CHECK_BUDGET_FOR_A_POD * pods);
-    this.packingBudget = effort * (PACKING_BUDGET + PACKING_BUDGET_FOR_A_POD * pods);
+    const granted = (full: number, left = Infinity) =>
+      Math.max(LEAST_SHARE_FOR_A_ROUND * effort * full, Math.min(left, effort * full));
+    this.left = this.budget = granted(CHECK_BUDGET + CHECK_BUDGET_FOR_A_POD * pods, earlier?.left);
+    this.packingBudget = granted(PACKING_BUDGET + PACKING_BUDGET_FOR_A_POD * pods, earlier?.packingWork.left);
+    this.doneEarlier = earlier?.work.done ?? 0;
     this.packingWork = { left: this.packingBudget };
   }
 
   public get work(): Work {
-    return { left: this.left, done: this.budget - this.left + this.packingBudget - this.packingWork.left };
+    const done = this.budget - this.left + this.packingBudget - this.packingWork.left;
+    return { left: this.left, done: this.doneEarlier + done };
   }
 
   public get simulation(): Simulation {
