@@ -1,6 +1,6 @@
 import { ApiObject, App, Chart, JsonPatch, Lazy, Size, Testing } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-28';
-import { Cluster, DedicatedNodePool, Machine, NodePool, RunOn, SpreadAcrossZones, Survive } from '../../src';
+import { Cluster, DedicatedNodePool, Machine, NodePool, Outage, RunOn, SpreadAcrossZones, Survive } from '../../src';
 import { matchers, placementSummary } from '../../src/integrations/jest';
 
 function shop() {
@@ -110,6 +110,28 @@ test('a Cluster can be held to a goal that the app does not declare, and the app
   expect(cluster).not.toSurviveZoneLoss(single);
   expect(cluster).toSurviveZoneLoss(single, { afterRescheduling: true });
   expect(JSON.stringify(Testing.synth(chart))).not.toMatch(/survive|recover/);
+});
+
+test('toSurviveNodeLoss can ask about all spot nodes at once', () => {
+  const { cluster, add, general, redis } = shop();
+  const machine = Machine.sized({ cpu: 8, memory: Size.gibibytes(32) });
+  const spot = new DedicatedNodePool(cluster, 'spot', { machine, minNodes: 3, spot: true });
+  const [cheap, mixed] = [add('cheap', 3), add('mixed', 2)];
+  new RunOn(cheap, 'Pool', { pools: [spot] });
+  new SpreadAcrossZones(cheap, 'Zones');
+  new RunOn(mixed, 'Pool', { pools: [spot, general] });
+  expect(cluster).toSurviveNodeLoss(cheap, { spot: false });
+  expect(() => expect(cluster).toSurviveNodeLoss(cheap, { spot: true })).toThrow(
+    /^Expected shop\/cheap to survive the loss of all spot nodes\..*outage-not-survived/s,
+  );
+  expect(cluster).toSurviveNodeLoss(redis, { spot: true });
+  expect(cluster).not.toSurviveNodeLoss(redis, { spot: true, replicas: 2 });
+  expect(cluster).not.toSurviveNodeLoss(mixed, { spot: true });
+  expect(cluster).toSurviveNodeLoss(mixed, { spot: true, replicas: 2, afterRescheduling: true });
+  expect(() => matchers.toSurviveZoneLoss(cluster, cheap, { spot: true })).toThrow('Use toSurviveNodeLoss');
+
+  new Survive(redis, 'Goal', { outage: Outage.SPOT });
+  expect(cluster.report()).toSurviveNodeLoss(redis, { spot: true });
 });
 
 test.each<[string, (app: ReturnType<typeof shop>) => void, string]>([

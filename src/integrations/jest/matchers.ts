@@ -48,11 +48,16 @@ function toLandAll(check: Check): Result {
   return result(stuck.length === 0, 'every workload', 'land', evidence);
 }
 
-function toSurvive(outage: Outage) {
-  return ofEachPart((check, workload, goal?: SurvivalGoal) => {
+function toSurvive(lost: Outage) {
+  return ofEachPart((check, workload, asked?: SurvivalGoal & { readonly spot?: boolean }) => {
+    const { spot, ...rest } = asked ?? {};
+    if (spot && lost !== Outage.NODE) throw new Error('Spot nodes are lost in every zone. Use toSurviveNodeLoss.');
+    const outage = spot ? Outage.SPOT : lost;
+    // `spot` alone only says what is lost, and leaves the declared goals to count.
+    const goal = spot !== undefined && Object.keys(rest).length === 0 ? undefined : asked;
     const { goals, evidence } = survivalOf(check, workload, outage, goal);
     const pass = goals.length > 0 && goals.every(({ status }) => status === GoalStatus.MET);
-    return result(pass, nameOf(workload), `survive the loss of any ${outage}`, () =>
+    return result(pass, nameOf(workload), `survive the loss of ${spot ? 'all spot nodes' : `any ${outage}`}`, () =>
       goals.length > 0 ? ofGoals(evidence(), workload, goals) : ofLanding(check, workload),
     );
   });

@@ -47,8 +47,8 @@ export interface PlacementMatchers<R> {
    */
   toSurviveZoneLoss(workload: WorkloadRef, goal?: SurvivalGoal): R;
 
-  /** The same, on the loss of any node. */
-  toSurviveNodeLoss(workload: WorkloadRef, goal?: SurvivalGoal): R;
+  /** The same, on the loss of any node; or with `spot: true`, of all spot nodes at once. */
+  toSurviveNodeLoss(workload: WorkloadRef, goal?: SurvivalGoal & { readonly spot?: boolean }): R;
 
   /** There is a finding of this rule that is not acknowledged; about this workload or its shortage, if one is given. */
   toHaveFinding(rule: string, workload?: WorkloadRef): R;
