@@ -1,10 +1,10 @@
 import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import { Provisioner, ProvisionerProps } from './provisioner';
+import { CAPACITY_TYPE_LABEL, KARPENTER_POOL_LABEL, KARPENTER_PROVIDERS, regionOf } from '../catalog';
 import { launchedMachines, machineRequirements, oneOf } from './shared/karpenter-machines';
 import { domainOf, KUBERNETES_DOMAINS, reservedBy } from './shared/label-rules';
 import { PoolPlan } from './shared/pool-plan';
-import { CAPACITY_TYPE_LABEL, KARPENTER_POOL_LABEL, KARPENTER_PROVIDERS, regionOf } from '../catalog';
 import { checkKnown, checkText } from '../constructs/props';
 import { unlessEmpty } from '../kube/collections';
 import { OS_LABEL, REGION_LABEL, ZONE_LABEL } from '../kube/labels';

@@ -1,6 +1,6 @@
+import { AttemptTest } from './attempt-test';
 import { lowestPriceOf, narrowed, Option } from './instance-types';
 import { NodeClaim } from './node-claim';
-import { AttemptTest } from './attempt-test';
 import { groupBy, memo, sortedBy } from '../../kube/collections';
 import { MAX_SIMULATED_NODES, MOST_NODES_IN_A_BATCH } from '../../limits';
 import { NodeGroup } from '../../scheduler/node-group';
