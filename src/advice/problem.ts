@@ -1,5 +1,6 @@
 import { Evidence } from './evidence';
 import { Analysis, Outcome } from '../analysis/analysis';
+import { goalKey } from '../analysis/annotations';
 import { CheckOptions } from '../api/options';
 import { GoalStatus } from '../api/report';
 import { Workload } from '../input/workload';
@@ -49,7 +50,7 @@ export function problemOf(finding: Judged, checked: Checked): Problem {
 }
 
 function pendingOf(
-  { rule, underScenario }: Judged,
+  { rule, aspect, underScenario }: Judged,
   { workload, set, wanted, shortage, update, scale, goals, lockout }: Outcome,
   { scenario }: Analysis,
 ) {
@@ -70,9 +71,9 @@ function pendingOf(
     case 'autoscale-pending':
       return scale && pending(scale.diagnosis, scale.maxReplicas - scale.placed);
     case 'outage-not-survived': {
-      const { report, recovery } =
-        goals?.find((each) => each.goal.afterRescheduling && each.report?.status === GoalStatus.MISSED) ?? {};
-      return report && pending(recovery?.diagnosis, report.required - report.recovered);
+      const { report, recovery } = goals?.find(({ goal }) => goalKey(goal) === aspect) ?? {};
+      if (!report?.afterRescheduling || report.status !== GoalStatus.MISSED) return undefined;
+      return pending(recovery?.diagnosis, report.required - report.recovered);
     }
     default:
       return undefined;

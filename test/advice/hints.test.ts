@@ -1,5 +1,5 @@
 import { db, general, GPU, limitRange, onDb, requiring, surviving, ZONES } from './cases';
-import { apart, check, clusterOf, deployment, node, nodes, statefulSet } from '../support/objects';
+import { apart, check, clusterOf, deployment, node, nodes, recreated, statefulSet } from '../support/objects';
 
 const hintsOf = (objects: unknown[]) =>
   check(objects)
@@ -165,6 +165,17 @@ describe('with no fix, what is short', () => {
     expect(hintsOf([nodes(3, { zones: ['a'] }), deployment('web', { replicas: 3, annotations })]).sort()).toEqual([
       expect.stringContaining('It is 1 replica short outside node '),
       'It is 3 replicas short outside zone a.',
+    ]);
+  });
+
+  test('each goal of recovery is told the room that its own outage lacks', () => {
+    const goals = [surviving('survive.zone', 2), surviving('recover.node', 3), surviving('recover.zone', 3)];
+    const annotations = Object.assign({}, ...goals.map((goal) => goal.annotations));
+    const web = recreated('web', { ...hostPort, replicas: 3, annotations });
+    expect(hintsOf([nodes(3, { zones: ['a', 'a', 'b'] }), web]).sort()).toEqual([
+      'Each of its pods needs a node of its own, and it is 1 node short.',
+      'Each of its pods needs a node of its own, and it is 2 nodes short.',
+      'It is 1 replica short outside zone a.',
     ]);
   });
 });
