@@ -98,13 +98,27 @@ describe('machines', () => {
 
   test.each([
     [[req(TYPE, 'In', 'm5.large'), req('kubernetes.io/arch', 'In', 'arm64')]],
-    [[req('team', 'In', 'a'), req('team', 'NotIn', 'a')]],
+    [[req(CAPACITY, 'In', 'spot'), req(CAPACITY, 'NotIn', 'spot')]],
     [[req(ZONE, 'In', 'a'), req(ZONE, 'In', 'b')]],
   ])('requirements that nothing meets launch nothing: %j', (requirements) => {
     expect(poolOf(requirements)).toMatchObject({
       maxNodes: 0,
       assumptions: expect.arrayContaining([expect.stringContaining('launches no node')]),
     });
+  });
+
+  test.each([
+    [[req('team', 'In', 'a'), req('team', 'In', 'b')]],
+    [[req('team', 'In', 'a'), req('team', 'DoesNotExist')]],
+    [[req('team', 'Gt', '5'), req('team', 'Lt', '3')]],
+    [[req(`${AWS}gpu-name`, 'In', 't4'), req(`${AWS}gpu-name`, 'In', 'a10g')]],
+  ])('those on a label that a node may lack only leave it off: %j', (requirements) => {
+    const { key } = requirements[0];
+    const { maxNodes, labels, openLabels, machines, assumptions } = poolOf(requirements);
+    expect(maxNodes).toBe(Infinity);
+    expect([labels, ...machines.map((machine) => machine.labels)].filter((each) => key in each)).toEqual([]);
+    expect(openLabels!.map((open) => open.key)).not.toContain(key);
+    expect(assumptions).toContain(`no value of ${key} meets its requirements, so its nodes lack that label`);
   });
 
   test('a requirement that the catalog cannot judge is assumed to be met', () => {

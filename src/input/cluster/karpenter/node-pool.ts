@@ -15,6 +15,7 @@ import { dnsSubdomainProblem } from '../../../kube/names';
 import { amountOf } from '../../../kube/quantity';
 import { formatRequirement, requirementsOf, valueMeets } from '../../../kube/selectors';
 import { Labels, Requirement } from '../../../kube/types';
+import { isEmpty, valuesMeeting } from '../../../kube/value-set';
 import { Declaration, PoolReader } from '../declaration';
 import { PoolDescription } from '../description';
 import { Field } from '../field';
@@ -30,14 +31,12 @@ const ALIASES: Labels = {
   'beta.kubernetes.io/instance-type': INSTANCE_TYPE_LABEL,
 };
 
+const ON_EVERY_MACHINE = [ARCH_LABEL, CAPACITY_TYPE_LABEL, INSTANCE_TYPE_LABEL, OS_LABEL, REGION_LABEL, ZONE_LABEL];
+
 export function readNodePool(object: Field, index: number, classes: NodeClasses): Declaration {
   const name = object.at('metadata', 'name').checked(dnsSubdomainProblem);
   const template = object.at('spec', 'template');
-  // To Karpenter a label is a requirement with one value.
-  const requirements = [
-    ...requirementsOf({ matchLabels: template.at('metadata', 'labels').labels() }),
-    ...template.at('spec', 'requirements').requirements(),
-  ].map((requirement) => ({ ...requirement, key: own(ALIASES, requirement.key) ?? requirement.key }));
+  const { requirements, contradicted } = readRequirements(template);
   const reference = template.at('spec', 'nodeClassRef');
   const provider = providerOf(reference, requirements);
   const { platform } = KARPENTER_PROVIDERS[provider];
@@ -83,6 +82,7 @@ export function readNodePool(object: Field, index: number, classes: NodeClasses)
       minValues: readMinValues(template.at('spec', 'requirements')),
       assumptions: [
         ...impossible.map((key) => `no value of ${key} meets its requirements, so it launches no node`),
+        ...contradicted.map((key) => `no value of ${key} meets its requirements, so its nodes lack that label`),
         ...choice.assumptions,
         ...uncheckedAssumptions(others, provider),
         ...zoning.assumptions,
@@ -91,6 +91,19 @@ export function readNodePool(object: Field, index: number, classes: NodeClasses)
     };
   };
   return { platform, zones: ownZones ?? [], poolName: name, pools: [readPool] };
+}
+
+/** To Karpenter a label is a requirement with one value, and requirements that no value meets mean `DoesNotExist`. */
+function readRequirements(template: Field): { requirements: Requirement[]; contradicted: string[] } {
+  const written = [
+    ...requirementsOf({ matchLabels: template.at('metadata', 'labels').labels() }),
+    ...template.at('spec', 'requirements').requirements(),
+  ].map((requirement) => ({ ...requirement, key: own(ALIASES, requirement.key) ?? requirement.key }));
+  const contradicted = [...new Set(written.map(({ key }) => key))].filter(
+    (key) => !ON_EVERY_MACHINE.includes(key) && isEmpty(valuesMeeting(on(key, written))),
+  );
+  const absences = contradicted.map((key): Requirement => ({ key, operator: 'DoesNotExist' }));
+  return { requirements: [...written.filter(({ key }) => !contradicted.includes(key)), ...absences], contradicted };
 }
 
 function readMinValues(requirements: Field): PoolDescription['minValues'] {
