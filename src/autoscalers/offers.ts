@@ -1,3 +1,4 @@
+import { madeUpLabels } from './karpenter/misreadings';
 import { groupBy, memo, sortedBy } from '../kube/collections';
 import { currentLabelFor, HOSTNAME_LABEL, own, registeredLabels, ZONE_LABEL } from '../kube/labels';
 import { allPodTerms } from '../kube/pod-terms';
@@ -66,12 +67,14 @@ export class OfferCatalog {
    * Every kind of node in the pool, with open labels set to suit the pod where they can. The pod may fit none of them.
    */
   public of(group: NodeGroup, { spec }: Pick<PodTemplate, 'spec'>): readonly Offer[] {
-    if (!group.recipe) return [];
-    if (group.recipe.openLabels.length === 0) return this.usual(group);
+    const { recipe } = group;
+    if (!recipe) return [];
+    if (recipe.openLabels.length === 0 && recipe.autoscaler !== 'karpenter') return this.usual(group);
     const known = memo(this.bySpec, group, () => new WeakMap<PodSpec, Offer[]>());
     return memo(known, spec, () => {
       const asked = keysAskedBy(spec);
-      const isParticular = group.recipe!.openLabels.some(({ key }) => asked.includes(key));
+      const isParticular =
+        recipe.openLabels.some(({ key }) => asked.includes(key)) || madeUpChoices(recipe, spec).length > 0;
       return isParticular ? this.list(group, spec) : this.usual(group);
     });
   }
@@ -84,7 +87,10 @@ export class OfferCatalog {
     const recipe = group.recipe!;
     // Karpenter chooses a node for several pods, and by what they prefer too.
     const shared = recipe.autoscaler === 'karpenter' ? (this.interests ??= interestsOf(this.specs)) : undefined;
-    const choices = labelChoices(recipe, shared ? withPreferencesAsTerms(spec) : spec, shared?.keys);
+    const choices = [
+      ...labelChoices(recipe, shared ? withPreferencesAsTerms(spec) : spec, shared?.keys),
+      ...madeUpChoices(recipe, spec),
+    ];
     const families = memo(this.families, group, () => familiesOf(recipe, shared ?? this.cluster.classes));
     return memo(
       memo(this.offers, group, () => new Map<string, Offer[]>()),
@@ -176,6 +182,14 @@ function labelChoices({ openLabels }: NodeRecipe, spec: PodSpec, askedByOthers?:
       (askedByOthers?.has(key) && !allowed.complement && values.length <= MOST_VALUES_KEPT_OPEN);
     return [key, cares ? values : values.slice(0, 1)];
   });
+}
+
+function madeUpChoices(recipe: NodeRecipe, spec: PodSpec): Choice[] {
+  if (recipe.autoscaler !== 'karpenter' || !spec.affinity) return [];
+  return Array.from(
+    groupBy(madeUpLabels(recipe, spec), ({ key }) => key),
+    ([key, terms]) => [key, [undefined, ...new Set(terms.flatMap(({ values }) => valuesIn(values)))]],
+  );
 }
 
 /** For each of a pod's node selector terms, with each of its scheduler's, all that it then requires of one label. */

@@ -117,6 +117,56 @@ describe('preferences', () => {
   });
 });
 
+describe('a term that it misreads', () => {
+  const anyOf = (...terms: object[][]) =>
+    recreated('web', {
+      affinity: {
+        nodeAffinity: {
+          requiredDuringSchedulingIgnoredDuringExecution: {
+            nodeSelectorTerms: terms.map((matchExpressions) => ({ matchExpressions })),
+          },
+        },
+      },
+    });
+  const red = pool('red', { labels: { team: 'red' } });
+  const contradiction = [req('team', 'In', 'red'), req('team', 'In', 'blue')];
+  const hasOther = (key: string) => [req(key, 'Exists'), req(key, 'NotIn', 'green')];
+
+  test('one that no node can meet is a warning, where a pool lacks the label', () => {
+    const web = anyOf(contradiction, [req('team', 'In', 'red')]);
+    expect(check([clusterOf(ZONES, red, pool('plain')), web]).findings).toMatchObject([
+      {
+        rule: 'order-dependent',
+        message: expect.stringMatching(/term 1 has team=red and team=blue.* pool plain may launch/),
+        hints: ['No node can meet node selector term 1. Remove it.'],
+      },
+    ]);
+  });
+
+  test.each([
+    ['every pool has the label', [red], contradiction],
+    ['the other pool is tainted', [red, pool('plain', { taints: ['gpu:NoSchedule'] })], contradiction],
+    ['the rest of the term rules it out', [red, pool('plain')], [...contradiction, req(FAMILY, 'In', 'x')]],
+    ['the other pool is not its own', [red, pool('plain', { autoscaler: undefined })], contradiction],
+  ])('and nothing where %s', (_, pools, term) => {
+    expect(verdicts(check([clusterOf(ZONES, ...pools), anyOf(term, [req('team', 'In', 'red')])]))).toEqual([]);
+  });
+
+  test('NotIn beside Exists gets a made-up value of a custom label', () => {
+    const report = check([open, anyOf(hasOther('team'))]);
+    expect(workloadOf(report, 'web').placed).toBe(1);
+    expect(report.findings).toMatchObject([{ rule: 'order-dependent', hints: [expect.stringContaining('with In')] }]);
+  });
+
+  test.each([
+    ['a well-known label', open, 'karpenter.k8s.aws/instance-gpu-name'],
+    ['a label that the pool has', clusterOf(ZONES, pool('p', { labels: { team: 'green' } })), 'team'],
+    ['a pool that is not its own', clusterOf(ZONES, pool('p', { autoscaler: undefined })), 'team'],
+  ])('but none of %s', (_, cluster, key) => {
+    expect(check([cluster, anyOf(hasOther(key))]).findings).toMatchObject([{ rule: 'unschedulable' }]);
+  });
+});
+
 describe('what it refuses', () => {
   const pools = clusterOf(
     ZONES,

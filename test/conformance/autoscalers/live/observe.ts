@@ -25,7 +25,8 @@ const choosesDomain = ({ spec }: Manifest) =>
 /**
  * Empties the cluster, applies a setup, and lets Karpenter and the scheduler take turns until neither has more to do.
  * In an even `run` the nodes of a batch turn ready together, and in an odd one each is filled before the next.
- * From the third on, the workloads arrive one by one, in the opposite order.
+ * In the third the workloads arrive one by one, in the opposite order. In the fourth each gets its nodes before the
+ * next arrives. In both, a lost zone's pods are all gone before any is replaced.
  */
 export async function observeGrowth(
   cluster: LiveCluster,
@@ -38,15 +39,18 @@ export async function observeGrowth(
   for (const object of [BYSTANDER, ...setting]) await create(cluster, object);
   await cluster.catchUp();
   const workloads = objects.filter(isWorkload);
-  for (const object of run < 2 ? workloads : workloads.reverse()) {
+  for (const object of run === 2 ? workloads.reverse() : workloads) {
     await create(cluster, object);
     if (run >= 2) await cluster.settle();
+    if (run === 3) await grow(cluster, karpenter, run);
   }
   await cluster.settle();
 
   const grown = await grow(cluster, karpenter, run);
   if (!loseZone) return grown;
+  if (run >= 2) await setUnschedulable(cluster, true);
   await play(cluster, { loseZone });
+  if (run >= 2) await setUnschedulable(cluster, false);
   return { ...(await grow(cluster, karpenter, run, loseZone)), before: grown.nodes };
 }
 
@@ -85,6 +89,12 @@ async function register(cluster: LiveCluster, nodes: Manifest[], oneByOne: boole
     await cluster.plane.programs.without('kube-scheduler', () => Promise.all(wave.map(markReady)));
     await cluster.settle();
   }
+}
+
+async function setUnschedulable(cluster: LiveCluster, unschedulable: boolean): Promise<void> {
+  const patch = (node: Manifest) => cluster.api.must('PATCH', pathOf(node), { spec: { unschedulable } });
+  await cluster.plane.programs.without('kube-scheduler', () => Promise.all(cluster.list('Node').map(patch)));
+  await cluster.settle();
 }
 
 async function create(cluster: LiveCluster, object: Manifest): Promise<void> {
