@@ -4,7 +4,7 @@ import { parseJson } from './json';
 import { Kustomizations } from './kustomize';
 import { loadSource } from './load';
 import { Located, looksLikeObject, objectsIn } from './objects';
-import { isPatch } from './patches';
+import { patchesAmong } from './patches';
 import { Exclusion, InputFile, listFiles, STDIN, STDIN_NAME } from './paths';
 import { Document, fileError, Source } from './source';
 import { UNRENDERED_TEMPLATE } from './syntax-errors';
@@ -58,7 +58,7 @@ export function readObjects(paths: readonly string[], options: ReadOptions = {})
   const located = readings.flatMap(({ objects = [] }) => objects);
   const unrendered = [
     ...charts.map((path): Unrendered => ({ path, tool: 'helm', input: path })),
-    ...readings.flatMap(({ path, needs }) => (needs ? { path, ...needs } : [])),
+    ...readings.flatMap(({ path, needs = [] }) => needs.map((need) => ({ path, ...need }))),
   ];
   if (located.length === 0 && !(options.mayBeEmpty && unrendered.length === 0)) {
     const { message } = fileError(
@@ -77,25 +77,38 @@ export function readObjects(paths: readonly string[], options: ReadOptions = {})
   };
 }
 
-/** A file's objects, or the tool that it needs first. With neither, it is no manifest. */
+/** What needs a tool first: the whole file, unless a `path` names a place in it. */
+type Need = Omit<Unrendered, 'path'> & Partial<Unrendered>;
+
+/** A file's objects, and what of it has to be rendered. With neither, it is no manifest. */
 function readFile(
   { path, named }: InputFile,
   kustomizations: Kustomizations,
   { onLargeFile }: ReadOptions,
-): { objects?: Located[]; needs?: Omit<Unrendered, 'path'> } {
+): { objects?: Located[]; needs?: Need[] } {
   const patched = named ? undefined : kustomizations.overlayOfIngredient(path);
-  if (patched) return { needs: { tool: 'kustomize', input: patched } };
+  if (patched) return { needs: [{ tool: 'kustomize', input: patched }] };
   const source = loadSource(path);
   if (source.text.length > LARGE_FILE_CHARACTERS) onLargeFile?.(source.file);
   try {
     const objects = objectsOfFile(source, named);
     if (named || !objects) return { objects };
     const completed = kustomizations.overlayThatCompletes(path, objects);
-    if (completed) return { needs: { tool: 'kustomize', input: completed } };
-    return isPatch(source, objects) ? { needs: { tool: 'patch', input: path } } : { objects };
+    if (completed) return { needs: [{ tool: 'kustomize', input: completed }] };
+    const patches = new Set(patchesAmong(objects, source));
+    if (patches.size === 0) return { objects };
+    if (patches.size === objects.length) return { needs: [{ tool: 'patch', input: path }] };
+    return {
+      objects: objects.filter((each) => !patches.has(each)),
+      needs: Array.from(patches, ({ span }) => ({
+        path: `${path}:${source.lineAt(span.start)}`,
+        tool: 'patchDocument',
+        input: path,
+      })),
+    };
   } catch (error) {
     if (named || !(error instanceof InputError) || !error.message.includes(UNRENDERED_TEMPLATE)) throw error;
-    return { needs: { tool: 'unknown', input: path } };
+    return { needs: [{ tool: 'unknown', input: path }] };
   }
 }
 

@@ -2,8 +2,10 @@
 import { basename, dirname, resolve } from 'node:path';
 import { Located } from './objects';
 import { Source } from './source';
+import { decodeObject } from '../../kube/api-server';
 import { kindOf } from '../../kube/api-server/kinds';
 import { valueAt } from '../../kube/objects';
+import { NEWEST_MINOR } from '../../kube/releases';
 
 /** kubeadm finds a patch by its name: `target[suffix][+patchtype].extension`. */
 const KUBEADM_NAME =
@@ -11,12 +13,18 @@ const KUBEADM_NAME =
 
 const DIRECTIVE = /\$(patch|retainKeys|setElementOrder\/|deleteFromPrimitiveList\/)/;
 
-export function isPatch(source: Source, objects: readonly Located[]): boolean {
-  return (
-    isForKubeadm(source.file, objects) ||
-    // A custom resource may carry a patch for something else.
-    (DIRECTIVE.test(source.text) && objects.some(({ object }) => kindOf(object) && hasDirective(object)))
-  );
+/** Those of a file's objects that are patches. Beside one with a directive, so is any that is not whole. */
+export function patchesAmong(objects: readonly Located[], source: Source): readonly Located[] {
+  if (isForKubeadm(source.file, objects)) return objects;
+  // A custom resource may carry a patch for something else.
+  const directs = ({ object }: Located) => kindOf(object) !== undefined && hasDirective(object);
+  if (!DIRECTIVE.test(source.text) || !objects.some(directs)) return [];
+  return objects.filter((each) => directs(each) || lacksRequiredField(each.object));
+}
+
+function lacksRequiredField(object: object): boolean {
+  const { errors, podErrors } = decodeObject(object, { minor: NEWEST_MINOR, featureGates: {} });
+  return [...errors, ...podErrors].some(({ message }) => message.startsWith('is required'));
 }
 
 function isForKubeadm(file: string, objects: readonly Located[]): boolean {

@@ -1,6 +1,6 @@
 import { counted, listed, shellWord } from '../../kube/wording';
 
-/** A chart or a file that only a tool can turn into Kubernetes objects. */
+/** A chart, a file or a document that only a tool can turn into Kubernetes objects. */
 export interface Unrendered {
   readonly path: string;
   readonly tool: keyof typeof TOOLS;
@@ -8,10 +8,13 @@ export interface Unrendered {
   readonly input: string;
 }
 
+const ON_PATCHES = 'Check the object that results from a patch.';
+
 const TOOLS = {
   helm: { noun: 'Helm chart', command: 'helm template' },
   kustomize: { noun: 'Kustomize source', command: 'kubectl kustomize' },
-  patch: { noun: 'patch file', advice: 'Check the object that results from a patch.' },
+  patch: { noun: 'patch file', advice: ON_PATCHES },
+  patchDocument: { noun: 'patch document', advice: ON_PATCHES },
   unknown: { noun: 'template', advice: 'Render what stands in {{ … }}, and check the output.' },
 };
 

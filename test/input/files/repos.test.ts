@@ -139,6 +139,27 @@ describe('a patch that no kustomization names', () => {
     expect(reading({ [file]: text })).toEqual({ read: [file], left: [] });
   });
 
+  describe('in a file with other documents', () => {
+    const DIRECTED = deployment('{ strategy: { $retainKeys: [type], type: Recreate } }');
+
+    test.each([
+      ['whole', WHOLE],
+      ['whole, and invalid', pod('', '{ name: etcd, image: etcd, imagePullPolicy: Sometimes }')],
+    ])('does not hide one that is %s', (_, text) => {
+      expect(reading({ 'all.yaml': [text, DIRECTED, PATCH].join('---\n') })).toEqual({
+        read: ['all.yaml'],
+        left: ['all.yaml:6: patchDocument all.yaml', 'all.yaml:11: patchDocument all.yaml'],
+      });
+    });
+
+    test('shows those that are not whole to be patches too', () => {
+      expect(reading({ 'all.yaml': [PATCH, DIRECTED, pod('')].join('---\n') })).toEqual({
+        read: [],
+        left: ['all.yaml: patch all.yaml'],
+      });
+    });
+  });
+
   test('is named in the note', () => {
     expect(describeUnrendered([{ path: 'p.yaml', tool: 'patch', input: 'p.yaml' }])).toEqual([
       'Skipped 1 patch file: p.yaml. Check the object that results from a patch.',
