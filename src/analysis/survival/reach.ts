@@ -20,9 +20,14 @@ export function domainOf(node: NodeInfo, outage: Outage): string | undefined {
   return outage === Outage.ZONE ? node.zone : node.name;
 }
 
+/** Nodes of one kind may differ in zone and in capacity type, so one does not stand for the rest. */
+export function nodesOf(kinds: readonly NodeKind[]): NodeInfo[] {
+  return kinds.flatMap(({ node, members }) => (members.length > 0 ? members : node));
+}
+
 /** How many zones or nodes these kinds of node come to, once their pools have grown as far as they may. */
 export function reachableDomains(outage: DomainOutage, kinds: readonly NodeKind[]): number {
-  if (outage === Outage.ZONE) return new Set(kinds.flatMap(({ node }) => node.zone ?? [])).size;
+  if (outage === Outage.ZONE) return new Set(nodesOf(kinds).flatMap(({ zone }) => zone ?? [])).size;
   const growing = new Set(kinds.filter(({ members }) => members.length === 0).map(({ group }) => group));
   return (
     sum(kinds, ({ members }) => members.length) + sum(growing, ({ recipe, nodes }) => recipe!.maxNodes! - nodes.size)
