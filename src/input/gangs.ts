@@ -148,9 +148,10 @@ function priorityClash(
   const { spec, refusal, assumption } = resolvePriority({ priority: given, priorityClassName }, classes, partial);
   if (refusal) return `is refused. ${refusal.message.replace(/\.$/, '')}`;
   const isKnown = (pod: Workload['spec']) => !pod.priorityClassName || pod.priority !== undefined;
+  if (assumption || !isKnown(spec)) return undefined;
   const priority = spec.priority ?? 0;
   const other = members.find((member) => isKnown(member.spec) && (member.spec.priority ?? 0) !== priority);
-  return other && !assumption
+  return other
     ? `has priority ${priority}, and the pods of ${other.id} have ${other.spec.priority ?? 0}. The scheduler takes a group only if all have its priority, so give them one priorityClassName`
     : undefined;
 }

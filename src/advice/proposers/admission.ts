@@ -1,9 +1,10 @@
 import { withLimitRangeDefaults } from '../../input/admission/limit-ranger';
 import { Remedy } from '../../input/admission/plugin';
 import { own } from '../../kube/labels';
-import { amountOf, parseMilli, toQuantity } from '../../kube/quantity';
+import { amountOf, isKnown, parseMilli, toQuantity } from '../../kube/quantity';
 import { withDefaultRequests } from '../../kube/resources';
 import { LimitRange, LimitRangeItem, ResourceList, ResourceQuota } from '../../kube/types';
+import { UNKNOWN_AMOUNT } from '../../kube/unknown';
 import { podField, templatePath } from '../../workloads/field-map';
 import { holdersOf, Resize, resourcesIn, Side, SIDES } from '../containers';
 import { WorkloadProblem } from '../problem';
@@ -69,6 +70,8 @@ function withinBounds({
   return holders.flatMap((holder) =>
     [...resources].flatMap((resource) => {
       const { requests, limits } = resourcesIn(defaulted, holder);
+      // An amount that is filled in later may clash with any that is chosen for the other side.
+      if ([requests, limits].some((list) => own(list, resource) === UNKNOWN_AMOUNT)) return [];
       const present: Amounts = { requests: amountIn(requests, resource), limits: amountIn(limits, resource) };
       const stated = { ...present };
       for (const side of SIDES) {
@@ -102,5 +105,5 @@ function bounded(
 
 function amountIn(list: ResourceList | undefined, resource: string): number | undefined {
   const quantity = own(list, resource);
-  return quantity === undefined ? undefined : amountOf(resource, quantity);
+  return isKnown(quantity) ? amountOf(resource, quantity) : undefined;
 }

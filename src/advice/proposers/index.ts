@@ -14,9 +14,12 @@ import { dropSelector } from './selector';
 import { correctSpread, softenSpread } from './spread';
 import { forgoAvailability, forgoSurge } from './strategy';
 import { tolerateOtherPools, tolerateSelected } from './toleration';
+import { placeholdersIn } from '../../input/placeholders/find';
+import { nameFor } from '../../input/placeholders/replace';
 import { addDemands, ResourceVector } from '../../scheduler/resource-vector';
 import { isAboutWorkload, Problem, WorkloadProblem } from '../problem';
 import { Proposal } from '../proposal';
+import { Step } from '../step';
 
 type Proposer = (problem: WorkloadProblem) => Iterable<Proposal>;
 
@@ -57,12 +60,23 @@ export function* proposalsFor(problem: Problem): Generator<Proposal, void> {
   if (isAboutWorkload(problem)) {
     const isTooSmall = isTooSmallToHelp(problem);
     const mayWork = ({ steps }: Proposal) =>
-      steps.every(({ edits }) => edits.length > 0) && !(isTooSmall && steps.every(({ workload }) => workload));
+      steps.every((step) => step.edits.length > 0 && keepsPlaceholders(step, problem)) &&
+      !(isTooSmall && steps.every(({ workload }) => workload));
     for (const propose of PROPOSERS) {
       for (const proposal of propose(problem)) if (mayWork(proposal)) yield proposal;
     }
   }
   yield* correctField(problem);
+}
+
+/** Proposers see only stand-ins, so a step may neither lose a placeholder nor copy what stands in for one. */
+function keepsPlaceholders({ objectIndex, edits }: Step, { objects }: Problem): boolean {
+  const written = JSON.stringify(edits.map(({ value }) => value));
+  return placeholdersIn(objects[objectIndex]).every(({ path, text }) => {
+    const isOverwritten = edits.some((edit) => edit.path.every((key, at) => key === String(path[at])));
+    const isCopied = written.includes(`"${path.at(-1)}":"${nameFor(text)}"`);
+    return !isCopied && (!isOverwritten || written.includes(JSON.stringify(text)));
+  });
 }
 
 /** Whether the other workloads in its shortage lack more than it takes in all, so that no change to it alone can do. */

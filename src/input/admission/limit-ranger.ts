@@ -2,7 +2,7 @@ import { refuse, Review } from './plugin';
 import { own } from '../../kube/labels';
 import { differ, exceeds, formatAmount, isKnown, parseMilli, toAmount } from '../../kube/quantity';
 import { allContainers, exactTotal, isExtendedResource, mapContainers } from '../../kube/resources';
-import { Container, LimitRange, LimitRangeItem, PodSpec, ResourceList } from '../../kube/types';
+import { Container, LimitRange, LimitRangeItem, PodSpec, Quantity, ResourceList } from '../../kube/types';
 import { UNKNOWN_AMOUNT } from '../../kube/unknown';
 import { Entry } from '../inventory';
 
@@ -69,7 +69,8 @@ export function checkLimitRanges(spec: PodSpec, ranges: readonly Entry<LimitRang
 export function defaultsClash({ resources }: Container): string | undefined {
   for (const [resource, request] of Object.entries(resources?.requests ?? {})) {
     const limit = own(resources?.limits, resource);
-    const asks = () => `requests ${show(resource, parseMilli(request)!)} ${resource}`;
+    const asks = () =>
+      isKnown(request) ? `requests ${show(resource, parseMilli(request)!)} ${resource}` : `requests ${resource}`;
     if (exceeds(request, limit)) return `${asks()}, above its limit of ${show(resource, parseMilli(limit!)!)}`;
     const mustEqual = isExtendedResource(resource) || resource.startsWith('hugepages-');
     if (mustEqual && (limit === undefined || differ(request, limit))) return `${asks()} without an equal limit`;
@@ -88,7 +89,7 @@ function breachOf(
       !mayBeMore && milli < least
         ? `its ${resource} ${side} of ${show(resource, milli)} is below the minimum of ${quantity}`
         : undefined;
-    if (!request) return `it requests no ${resource}, and the minimum is ${quantity}`;
+    if (!request) return `it requests no ${resource}, and ${describeBound('minimum', quantity)}`;
     const found = breach('request', request) ?? (limit && breach('limit', limit));
     if (found) return found;
   }
@@ -98,20 +99,24 @@ function breachOf(
       isKnown(quantity) && milli > most
         ? `its ${resource} ${side} of ${show(resource, milli)} is above the maximum of ${quantity}`
         : undefined;
-    if (!limit) return `it has no ${resource} limit, and the maximum is ${quantity}`;
+    if (!limit) return `it has no ${resource} limit, and ${describeBound('maximum', quantity)}`;
     const found = breach('limit', limit) ?? (request && breach('request', request));
     if (found) return found;
   }
   for (const [resource, ratio] of Object.entries(maxLimitRequestRatio)) {
     const [request, limit] = [requestOf(resource), limitOf(resource)];
     if (!request || !limit || [request, limit].some(({ milli, mayBeMore }) => milli === 0n && !mayBeMore)) {
-      return `it needs both a ${resource} request and a limit, as their ratio may be at most ${ratio}`;
+      return `it needs both a ${resource} request and a limit, as their ratio ${isKnown(ratio) ? `may be at most ${ratio}` : 'has a maximum'}`;
     }
     if (isKnown(ratio) && !request.mayBeMore && limit.milli * 1000n > request.milli * parseMilli(ratio)!) {
       return `its ${resource} limit of ${show(resource, limit.milli)} is more than ${ratio} times its request of ${show(resource, request.milli)}`;
     }
   }
   return undefined;
+}
+
+function describeBound(bound: string, quantity: Quantity): string {
+  return isKnown(quantity) ? `the ${bound} is ${quantity}` : `there is a ${bound}`;
 }
 
 function lookupIn(list: ResourceList | undefined): Lookup {

@@ -53,7 +53,9 @@ function remedyFor(path: Path): { at: Path; change: Change } {
   if (parent === 'nodeSelector') return { at: path, change: drop };
   const value = standInAt(path);
   if (value !== undefined) return { at: path, change: () => (hasPlaceholder(key) ? undefined : [key, value]) };
-  if (parent === 'seccompProfile') return { at: path.slice(0, -1), change: (_, name) => [name, DEFAULT_PROFILE] };
+  if (parent === 'seccompProfile' || parent === 'appArmorProfile') {
+    return { at: path.slice(0, -1), change: (_, name) => [name, DEFAULT_PROFILE] };
+  }
   // Without one of its scopes, a quota would count more pods.
   if (path[1] === 'scopes' || path[1] === 'scopeSelector') return { at: ['spec'], change: drop };
   if (OBJECT_NAME.test(key) || path.some((step) => LABEL_FIELDS.has(String(step)))) {
@@ -81,7 +83,8 @@ function withinEntry(key: string, value: unknown): ReturnType<Change> {
   return Array.isArray(terms) && terms.some(isEmptyTerm) ? undefined : [key, value];
 }
 
-function nameFor(text: string): string {
+/** The stand-in for a name or a label. */
+export function nameFor(text: string): string {
   return text.replace(
     PLACEHOLDER,
     (_, variable: string) =>

@@ -17,6 +17,7 @@ const STAND_INS: readonly (readonly [ending: RegExp, value: unknown])[] = [
   [/ (containers|initContainers) \d+ resources (requests|limits)$/, ANY_AMOUNTS],
   [/ (hard \S+|nominalQuota|capacity storage)$/, PLENTY],
   [/ ((priority|runtime|storage)ClassName|storageClass)$/, UNKNOWN_CLASS],
+  [/ gang minCount$/, 1],
   [/ tolerations$/, [{ operator: 'Exists' }]],
   [/ pod-security\.kubernetes\.io\/(enforce|audit|warn)$/, 'privileged'],
   [/ pod-security\.kubernetes\.io\/(enforce|audit|warn)-version$/, 'v1.0'],

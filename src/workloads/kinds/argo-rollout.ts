@@ -120,10 +120,10 @@ export const argoRollout: KindAdapter<Rollout> = {
   isDormant(object, reader) {
     const reference = object.spec?.workloadRef;
     if (!reference || referredTo(object, reader)) return false;
-    reader.assume(
-      ['spec', 'workloadRef'],
-      `It takes its pods from the ${reference.kind} ${reference.name}, which is not in the input, so they are not placed.`,
-    );
+    const { kind, name } = reference;
+    const source =
+      kind && name ? `the ${kind} ${name}, which is not in the input` : 'a workload whose kind or name is not known';
+    reader.assume(['spec', 'workloadRef'], `It takes its pods from ${source}, so they are not placed.`);
     return true;
   },
   nameBehind: behindReplicaSet(HASH_LABEL),
