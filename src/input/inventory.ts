@@ -24,6 +24,8 @@ export interface Entry<T extends KubeObject = KubeObject> {
   /** Meaningless for a kind that has none. */
   readonly namespace: string;
   readonly object: T;
+  /** As it is written, and so not safe to read. */
+  readonly raw: unknown;
   /** Undefined if it is not known to hold pods, or has an API version that its adapter does not read. */
   readonly adapter?: KindAdapter;
   /** Its adapter goes by paths that a user gave. */
@@ -173,6 +175,7 @@ function entryFor(
     name: nameOf(object.metadata),
     namespace: object.metadata?.namespace || defaultNamespace,
     object,
+    raw,
     adapter,
     isDescribed: source === 'annotated' || source === 'described',
     snapshot: stored !== undefined,

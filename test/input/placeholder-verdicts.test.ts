@@ -1,6 +1,8 @@
+import { UNKNOWN_AMOUNT } from '../../src/kube/unknown';
 import {
   apart,
   check,
+  daemonSet,
   deployment,
   job,
   near,
@@ -38,7 +40,31 @@ const claimSpec = (more?: Fields, storage = '1Gi') => ({
 });
 const claim = (name: string, spec = claimSpec(), namespace?: string) =>
   object('v1', 'PersistentVolumeClaim', name, { spec, namespace });
-const mounting = (claimName: string) => ({ volumes: [{ name: 'data', persistentVolumeClaim: { claimName } }] });
+const mounting = (...claims: string[]) => ({
+  volumes: claims.map((claimName, at) => ({ name: `v${at}`, persistentVolumeClaim: { claimName } })),
+});
+const volume = (name: string, storageClassName: string) =>
+  object('v1', 'PersistentVolume', name, {
+    spec: { accessModes: ['ReadWriteOnce'], capacity: { storage: '1Gi' }, storageClassName, hostPath: { path: '/a' } },
+  });
+const nodePool = (labels: Fields, cpu: string) =>
+  object('karpenter.sh/v1', 'NodePool', 'grown', {
+    spec: {
+      limits: { cpu },
+      template: {
+        metadata: { labels },
+        spec: { nodeClassRef: { group: 'karpenter.k8s.aws', kind: 'EC2NodeClass', name: 'any' }, requirements: [] },
+      },
+    },
+  });
+const requiring = (key: string, operator: string, value: string) => ({
+  nodeAffinity: {
+    requiredDuringSchedulingIgnoredDuringExecution: {
+      nodeSelectorTerms: [{ matchExpressions: [{ key, operator, values: [value] }] }],
+    },
+  },
+});
+const agent = (fields: Fields) => daemonSet('agent', { cpu: '6', ...fields });
 const database = (spec: Fields, fields?: Fields) =>
   statefulSet('db', { ...fields, spec: { volumeClaimTemplates: [{ metadata: { name: 'data' }, spec }] } });
 const autoscaler = (minReplicas: unknown, maxReplicas: unknown, name = 'web') =>
@@ -82,6 +108,8 @@ const queued = (fields: Fields, queue = 'team') => {
 const SURVIVING = { annotations: { 'cdk8s-placement/survive.zone': '1' } };
 const SPREAD = { topologySpreadConstraints: [spread('web')] };
 const SANDBOX = node('sandbox', { labels: { sandbox: 'yes' }, taints: ['sandbox=yes:NoSchedule'] });
+const BIG = node('big', { cpu: '16', labels: { size: 'big' } });
+const SPOT = node('spot', { cpu: '64', labels: { 'karpenter.sh/capacity-type': 'spot' } });
 const [MIN, MAX, RATIO] = [{ min: { cpu: '100m' } }, { max: { cpu: '2' } }, { maxLimitRequestRatio: { cpu: '2' } }];
 
 const reportOn = (objects: unknown[]) => check([...NODES, ...objects]);
@@ -275,14 +303,40 @@ test.each<[string, unknown[]]>([
   [
     'a spread with a goal',
     [
+      ...['a1', 'a2', 'a3'].map((name) => node(name, { zone: 'a', cpu: '64' })),
       web({
-        replicas: 2,
+        replicas: 4,
+        cpu: '3',
         topologySpreadConstraints: [spread('web', '${KEY}')],
-        nodeSelector: { [ZONE]: '${Z}' },
         annotations: { 'cdk8s-placement/survive.zone': '2' },
       }),
     ],
   ],
+  [
+    'a selector that may keep it off spot',
+    [SPOT, web({ cpu: '3', nodeSelector: { type: '${TYPE}' }, annotations: { 'cdk8s-placement/survive.spot': '1' } })],
+  ],
+  ["a daemon's selector", [BIG, agent({ nodeSelector: { size: '${SIZE}' } })]],
+  ["a daemon's whole selector", [BIG, agent({ nodeSelector: '${SELECTOR}' })]],
+  ["a daemon's affinity", [BIG, agent({ affinity: requiring('size', 'In', '${SIZE}') })]],
+  ['the zones that a daemon avoids', [BIG, agent({ affinity: requiring(ZONE, 'NotIn', '${ZONES}') })]],
+  ["a NodePool's label", [nodePool({ team: '${TEAM}' }, '64'), web({ cpu: '1', nodeSelector: { team: 'red' } })]],
+  ["part of a claim's name", [storageClass('fast'), claim('data-${ENV}'), web(mounting('data-prod'))]],
+  ['parts of two names', [storageClass('fast'), claim('data-${ENV}'), web(mounting('${APP}-prod'))]],
+  ["a storage class's provisioner", [storageClass('fast', { provisioner: '${DRIVER}' }), database(claimSpec())]],
+  ["a volume's class", [volume('disk', '${CLASS}'), database(claimSpec())]],
+  ["a volume's name", [volume('${DISK}', ''), claim('data', claimSpec({ volumeName: 'disk' })), web(mounting('data'))]],
+  [
+    "a device claim's class",
+    [
+      object('resource.k8s.io/v1', 'ResourceClaimTemplate', 'gpu', {
+        spec: { spec: { devices: { requests: [{ name: 'gpu', exactly: { deviceClassName: '${CLASS}' } }] } } },
+      }),
+      object('resource.k8s.io/v1', 'DeviceClass', 'gpu', { spec: {} }),
+      web({ resourceClaims: [{ name: 'gpu', resourceClaimTemplateName: 'gpu' }] }),
+    ],
+  ],
+  ['an AppArmor profile', [enforcing('restricted'), web(hardened({ appArmorProfile: { type: '${TYPE}' } }))]],
   ["an autoscaler's minimum with a goal", [web({ ...SPREAD, ...SURVIVING }), autoscaler('${MIN}', 4)]],
   ["an autoscaler's maximum, which leaves it out", [web({ cpu: '3', replicas: 5 }), autoscaler(1, '${MAX}')]],
   ["an autoscaler's target", [web({ cpu: '3', replicas: 5 }), autoscaler(1, 2, '${APP}')]],
@@ -354,4 +408,208 @@ test.each<[string, unknown[]]>([
   ['rollout-stalls', [deployment('web', { replicas: 2, cpu: '${CPU}', affinity: apart('web') })]],
 ])('the error "%s" holds whatever the value', (text, objects) => {
   expect(errorsIn(objects)).toEqual([expect.stringContaining(text)]);
+});
+
+describe('an error stays beside a placeholder that cannot cure it:', () => {
+  const FAST = storageClass('fast');
+  const TYPO = web(mounting('typo'));
+  const CROWD = web({ cpu: '3', replicas: 5 });
+  const IN_ONE_ZONE = { nodeSelector: { [ZONE]: 'a' }, ...SURVIVING };
+  const relabelled = (target: Fields, labels: Fields) => ({ ...target, metadata: { ...target.metadata, labels } });
+
+  test.each<[string, string, unknown[]]>([
+    ["another claim's class", 'unschedulable', [claim('other', claimSpec({ storageClassName: '${CLASS}' })), TYPO]],
+    ['its other claim', 'unschedulable', [FAST, claim('a-${ENV}'), web(mounting('a-${ENV}', 'typo'))]],
+    ['one of two missing claims', 'unschedulable', [FAST, claim('data'), web(mounting('${CLAIM}', 'typo'))]],
+    ['a claim that begins otherwise', 'unschedulable', [FAST, claim('logs-${ENV}'), TYPO]],
+    ['a claim that ends otherwise', 'unschedulable', [FAST, claim('${APP}-logs'), web(mounting('${NAME}-data'))]],
+    ['a claim with another middle', 'unschedulable', [FAST, claim('${APP}-logs-${ENV}'), TYPO]],
+    ['the same variable in both names', 'unschedulable', [FAST, claim('a-${ENV}'), web(mounting('a-b-${ENV}'))]],
+    [
+      'a claim that is left out elsewhere',
+      'unschedulable',
+      [claim('typo', claimSpec({ accessModes: ['${MODE}'] }), 'elsewhere'), TYPO],
+    ],
+    [
+      'a class that it does not use',
+      'unschedulable',
+      [storageClass('other', { provisioner: '${DRIVER}' }), database(claimSpec())],
+    ],
+    ['a volume of another class', 'unschedulable', [volume('${DISK}', 'slow'), database(claimSpec())]],
+    [
+      'a claim, where its affinity fails too',
+      'unschedulable',
+      [FAST, claim('data'), web({ ...mounting('${CLAIM}'), affinity: near('typo') })],
+    ],
+    [
+      "a controller's own label",
+      'unschedulable',
+      [relabelled(recreated('db'), { app: '${APP}' }), web({ affinity: near('typo') })],
+    ],
+    [
+      'a label that no term selects',
+      'unschedulable',
+      [recreated('db', { labels: { version: '${V}' } }), web({ affinity: near('typo') })],
+    ],
+    ['a label that begins otherwise', 'unschedulable', [recreated('db-${ENV}'), web({ affinity: near('typo') })]],
+    [
+      'a label in another namespace',
+      'unschedulable',
+      [recreated('${APP}', { namespace: 'elsewhere' }), web({ affinity: near('db') })],
+    ],
+    ["another workload's autoscaler", 'replicas-pending', [CROWD, autoscaler(1, 3, 'api-${ENV}')]],
+    ['an autoscaler whose minimum does not fit', 'replicas-pending', [CROWD, autoscaler(4, 6, '${APP}')]],
+    ['a minimum, where one replica is too few', 'outage-not-survived', [web(SURVIVING), autoscaler(1, 3, '${APP}')]],
+    [
+      'a priority class, with one replica',
+      'outage-not-survived',
+      [web({ priorityClassName: '${CLASS}', ...SURVIVING })],
+    ],
+    [
+      'a toleration, with one replica',
+      'outage-not-survived',
+      [web({ tolerations: [{ key: '${KEY}', operator: 'Exists' }], ...SURVIVING })],
+    ],
+    [
+      'a spread, with one replica',
+      'outage-not-survived',
+      [web({ topologySpreadConstraints: [spread('web', '${KEY}')], ...SURVIVING })],
+    ],
+    [
+      'maxSurge, with none unavailable',
+      'rollout-stalls',
+      [
+        deployment('web', {
+          replicas: 2,
+          cpu: '3',
+          spec: { strategy: { rollingUpdate: { maxSurge: '${N}', maxUnavailable: 0 } } },
+        }),
+      ],
+    ],
+    ['replicas, with one zone', 'outage-not-survived', [web({ replicas: '${N}', ...IN_ONE_ZONE })]],
+    [
+      'replicas, with no room for a second',
+      'rollout-stalls',
+      [BIG, deployment('web', { replicas: '${N}', cpu: '12' })],
+    ],
+    [
+      'the label of a pool whose limit is too low',
+      'unschedulable',
+      [nodePool({ team: '${TEAM}' }, '8'), web({ cpu: '64', nodeSelector: { team: 'red' } })],
+    ],
+    [
+      'the label of a node that is too small',
+      'unschedulable',
+      [node('small', { labels: { size: '${SIZE}' } }), web({ cpu: '64', nodeSelector: { size: 'big' } })],
+    ],
+    [
+      'one of two labels that a node lacks',
+      'unschedulable',
+      [node('other', { labels: { size: '${SIZE}' } }), web({ nodeSelector: { size: 'big', team: 'red' } })],
+    ],
+    ['the selector of a daemon that fits nowhere', 'unschedulable', [agent({ nodeSelector: { [ZONE]: '${ZONE}' } })]],
+    [
+      "a daemon's selector on what all nodes share",
+      'replicas-pending',
+      [BIG, agent({ nodeSelector: { 'kubernetes.io/os': '${OS}' } })],
+    ],
+    [
+      "a daemon's affinity to what all nodes share",
+      'replicas-pending',
+      [BIG, agent({ affinity: requiring('kubernetes.io/os', 'In', '${OS}') })],
+    ],
+    [
+      'a priority class that begins otherwise',
+      'admission-refused',
+      [priorityClass('low-${ENV}'), web({ priorityClassName: 'high' })],
+    ],
+    [
+      "another priority class's value",
+      'admission-refused',
+      [priorityClass('high'), priorityClass('low', { value: '${N}' }), web({ priorityClassName: 'high', priority: 1 })],
+    ],
+    [
+      'a queue that begins otherwise',
+      'admission-refused',
+      [...kueue({ local: 'team-${ENV}' }), queued({ cpu: '1' }, 'typo')],
+    ],
+    [
+      "a queue's flavor, where the queue is misnamed",
+      'admission-refused',
+      [...kueue({ flavor: '${FLAVOR}' }), queued({ cpu: '1' }, 'typo')],
+    ],
+  ])('%s', (_, rule, objects) => {
+    expect(errorsIn(objects)).toEqual([expect.stringMatching(`^${rule}:`)]);
+  });
+});
+
+test.each([
+  ['priority class', { schedulingPolicy: { gang: { minCount: 1 } }, priorityClassName: '${CLASS}' }],
+  ['minCount', { schedulingPolicy: { gang: { minCount: '${N}' } }, priorityClassName: 'high' }],
+])("a placeholder for a pod group's %s causes no error", (_, spec) => {
+  const objects = [
+    priorityClass('high'),
+    object('scheduling.k8s.io/v1beta1', 'PodGroup', 'group', { spec }),
+    web({ priorityClassName: 'high', schedulingGroup: { podGroupName: 'group' } }),
+  ];
+  const report = check([...NODES, ...objects], { kubernetesVersion: '1.37', featureGates: { GenericWorkload: true } });
+  expect(report.findings).toMatchObject([{ rule: 'unverified' }]);
+  expect(report.workloads[0].placed).toBe(1);
+});
+
+test.each([
+  ['it requests no cpu, and there is a minimum.', { min: { cpu: '${MIN}' } }],
+  ['it has no cpu limit, and there is a maximum.', { max: { cpu: '${MAX}' } }],
+  ['as their ratio has a maximum.', { maxLimitRequestRatio: { cpu: '${RATIO}' } }],
+])('"%s" leaves the unknown amount out', (text, item) => {
+  expect(errorsIn([range('Pod', item), web()])).toEqual([expect.stringContaining(text)]);
+});
+
+test('the text of a stand-in is never taken for an amount', () => {
+  expect(errorsIn([web({ cpu: '${?}' })])).toEqual([expect.stringMatching(/^invalid-spec:/)]);
+  expect(reportOn([web({ cpu: UNKNOWN_AMOUNT })]).findings).toMatchObject([{ rule: 'unverified' }]);
+});
+
+test('a Rollout does not name a kind that is not known', () => {
+  const workloadRef = { apiVersion: 'apps/v1', kind: '${KIND}', name: 'web' };
+  const rollout = object('argoproj.io/v1alpha1', 'Rollout', 'web', { spec: { workloadRef, strategy: { canary: {} } } });
+  expect(reportOn([rollout]).findings.map(({ message }) => message)).toContainEqual(
+    expect.stringContaining('from a workload whose kind or name is not known'),
+  );
+});
+
+describe('a fix', () => {
+  const changesFor = (objects: unknown[]) =>
+    reportOn(objects)
+      .findings.flatMap(({ fix }) => fix?.changes ?? [])
+      .map(({ path, value }) => `${path.slice(-2).join('.')}=${value}`);
+
+  test('heeds only the bounds that are known', () => {
+    const bounds = range('Container', { max: { cpu: '${MAX}', memory: '1Gi' } });
+    const changes = changesFor([bounds, web({ cpu: '500m', memory: '2Gi', limits: { cpu: '1', memory: '2Gi' } })]);
+    expect(changes).toEqual(['requests.memory=1Gi', 'limits.memory=1Gi']);
+  });
+
+  test.each([
+    ['a quota', quota({ 'limits.cpu': '10' })],
+    ['a ratio', range('Container', RATIO)],
+  ])('sets no limit for %s beside a request that is not known', (_, policy) => {
+    expect(changesFor([policy, web({ cpu: '${CPU}' })])).toEqual([]);
+  });
+
+  test('does not select by the stand-in of a label', () => {
+    expect(changesFor([web(SURVIVING)])).not.toEqual([]);
+    expect(changesFor([recreated('web-${ENV}', SURVIVING)])).toEqual([]);
+  });
+
+  test('does not take a placeholder away with its neighbour', () => {
+    const requiringBoth = (zone: string) => {
+      const affinity = requiring('team', 'In', 'nobody');
+      const [term] = affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms;
+      term.matchExpressions.push({ key: ZONE, operator: 'In', values: [zone] });
+      return web({ affinity });
+    };
+    expect(changesFor([requiringBoth('a')])).not.toEqual([]);
+    expect(changesFor([requiringBoth('${ZONE}')])).toEqual([]);
+  });
 });
