@@ -54,6 +54,7 @@ const PARTS: Readonly<Record<string, readonly string[]>> = {
     'scheduler/fit-error',
     'simulation/diagnosis',
   ],
+  placeholders: ['input/placeholders/conditions', 'rules/shared/placeholders/'],
   autoscalers: ['autoscalers/karpenter/', 'autoscalers/cluster-autoscaler/', 'input/cluster/karpenter/'],
   events: ['analysis/after-event', 'analysis/scenario/', 'simulation/budgets'],
   devices: [
