@@ -1,6 +1,5 @@
 import { kindOf } from '../../../src/kube/api-server/kinds';
-import { Shape } from '../../../src/kube/api-server/shape';
-import { existsIn } from '../../../src/kube/api-server/unknown-field';
+import { existsIn, Shape } from '../../../src/kube/api-server/shape';
 import { GateName, GATES, isGateOn } from '../../../src/kube/releases';
 import { Manifest } from '../case';
 import { Client } from '../control-plane/client';
