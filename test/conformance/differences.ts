@@ -1,4 +1,4 @@
-import { describeEviction, isJob, Observation, Outcome, Replaced, Setup } from './case';
+import { describeEviction, isJob, Manifest, Observation, Outcome, Replaced, Setup } from './case';
 import { PlacementReport, WorkloadReport } from '../../src/api/report';
 
 /** One question, with the control plane's answer and the engine's. */
@@ -93,14 +93,19 @@ function compareWorkload(real: Outcome, ours: WorkloadReport, { preempted }: Obs
 const isForbidden = ({ rejected }: Outcome) => Boolean(rejected?.includes(' is forbidden: '));
 
 /** The rules that could name the cause of a failure. */
-function rulesFor(outcome: Outcome): string[] {
+function rulesFor(outcome: Outcome, objects: readonly Manifest[]): string[] {
   if (outcome.rollout) return ['rollout-stalls'];
   // Admission comes before validation, so a forbidden Pod may be invalid too.
   if (isForbidden(outcome)) return ['admission-refused', 'invalid-spec'];
+  // A Pod is validated with its LimitRange's defaults, and the server does not say where the limit came from.
+  const mayBeDefaulted = objects.some(({ kind }) => kind === 'LimitRange');
+  if (mayBeDefaulted && /must be less than or equal to \S+ limit/.test(outcome.rejected ?? '')) {
+    return ['admission-refused', 'invalid-spec'];
+  }
   return outcome.rejected ? ['invalid-spec'] : NOT_RUNNING;
 }
 
-function compareErrors({ roll }: Setup, real: Observation, report: PlacementReport): Comparison[] {
+function compareErrors({ roll, objects }: Setup, real: Observation, report: PlacementReport): Comparison[] {
   const outcomes = Object.entries(real.workloads);
   // Only the workload that was updated can show whether a stall is real.
   const errors = report.findings.filter(
@@ -133,7 +138,7 @@ function compareErrors({ roll }: Setup, real: Observation, report: PlacementRepo
     const failed = fails([id, outcome]);
     // Where workloads cannot all land, which of them is left out depends on their order.
     found.push({ what: `${id} fails`, real: failed, ours: rules.length > 0, excuse: failed ? 'order' : 'ties' });
-    const fitting = rulesFor(outcome);
+    const fitting = rulesFor(outcome, objects);
     if (failed && rules.length > 0 && !rules.some((rule) => fitting.includes(rule))) {
       found.push({ what: `${id} rule`, real: fitting, ours: rules });
     }

@@ -1,4 +1,16 @@
-import { check, deployment, node, object, pod, recreated, statefulSet, verdicts, workloadOf } from '../support/objects';
+import {
+  check,
+  clusterOf,
+  daemonSet,
+  deployment,
+  node,
+  object,
+  pod,
+  recreated,
+  statefulSet,
+  verdicts,
+  workloadOf,
+} from '../support/objects';
 
 const limitRange = (item: object) =>
   object('v1', 'LimitRange', 'limits', { spec: { limits: [{ type: 'Container', ...item }] } });
@@ -61,6 +73,20 @@ test('a bare Pod that admission refuses is rejected itself', () => {
   expect(
     workloadOf(check([node('n1'), limitRange({ min: { cpu: '1' } }), pod('web', { cpu: '1m' })]), 'web').rejected,
   ).toBe(true);
+});
+
+const machine = (disk: string) => ({ labels: { disk }, allocatable: { cpu: '4', memory: '8Gi' } });
+const growing = (...machines: object[]) => clusterOf(['a'], { name: 'p', minNodes: 0, maxNodes: 3, machines });
+
+test.each([
+  ['a node suits', node('n1', { labels: { disk: 'ssd' } }), 'error'],
+  ['a pool may add a node for', growing(machine('hdd'), machine('ssd')), 'error'],
+  ['no node suits', node('n1', { labels: { disk: 'ssd' }, taints: ['gpu:NoSchedule'] }), 'warning'],
+  ['no pool suits', growing(machine('hdd')), 'warning'],
+])('the refusal of a DaemonSet that %s', (_, cluster, severity) => {
+  const agent = daemonSet('agent', { cpu: '2', nodeSelector: { disk: 'ssd' } });
+  const { findings } = check([cluster, limitRange({ type: 'Container', max: { cpu: '1' } }), agent]);
+  expect(findings.filter(({ rule }) => rule === 'admission-refused')).toMatchObject([{ severity }]);
 });
 
 test("a LimitRange's maximum becomes the default limit, and that the default request", () => {
