@@ -266,6 +266,19 @@ describe('a goal on an empty pool', () => {
     expect(finding.fix!.description).toContain('ScheduleAnyway');
     expect(verdicts(check([open, recovering('ScheduleAnyway')]))).toEqual([]);
   });
+
+  test('a goal gets its fix though another holds only by luck, before and after', () => {
+    const twoGoals = recreated('web', {
+      replicas: 6,
+      cpu: '1',
+      topologySpreadConstraints: [spread('web', ZONE, { nodeTaintsPolicy: 'Honor' })],
+      annotations: { 'cdk8s-placement/recover.zone': '100%', 'cdk8s-placement/survive.zone': '1' },
+    });
+    expect(check([open, twoGoals]).findings).toMatchObject([
+      { severity: 'error', fix: { description: expect.stringContaining('ScheduleAnyway') } },
+      { severity: 'warning' },
+    ]);
+  });
 });
 
 test.each([

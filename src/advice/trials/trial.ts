@@ -40,9 +40,10 @@ export class Trial {
     this.harms = after.judged.filter((each) =>
       isError(each) ? !identitiesOf(each).every((key) => known.has(key)) : isNewlyShort(each),
     );
-    this.remaining = new Map(
-      [...after.judged].reverse().flatMap((each) => identitiesOf(each).map((key) => [key, each] as const)),
-    );
+    // A warning that stood beside an error, as for another goal of the workload, is not what remains of that error.
+    const warned = new Set(before.judged.filter((each) => !isError(each)).map(detailedIdentityOf));
+    const left = after.judged.filter((each) => isError(each) || !warned.has(detailedIdentityOf(each)));
+    this.remaining = new Map(left.reverse().flatMap((each) => identitiesOf(each).map((key) => [key, each] as const)));
   }
 
   /** Whether the finding is gone at every severity, without the workload having got onto nodes that are not for it. */
@@ -119,6 +120,10 @@ export function subjectOf({ workload, index }: Judged): string {
 /** An object has one finding for each field that is refused, and otherwise counts as having one for each rule. */
 function identityOf(finding: Judged): string {
   return `${finding.rule} ${subjectOf(finding)} ${finding.rule === 'invalid-spec' ? finding.field : ''}`;
+}
+
+function detailedIdentityOf(finding: Judged): string {
+  return [identityOf(finding), finding.field, finding.aspect, finding.underScenario].join();
 }
 
 /** A shortage is the same one whichever of its workloads it happens to leave short. */

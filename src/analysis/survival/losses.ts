@@ -1,6 +1,6 @@
 import { Outage } from '../../api/report';
 import { isBarePod } from '../../input/workload';
-import { memo, sortedBy } from '../../kube/collections';
+import { memo } from '../../kube/collections';
 import { scaled } from '../../kube/percent';
 import { ClusterState } from '../../scheduler/cluster-state';
 import { isPerNode } from '../../scheduler/exclusions';
@@ -65,13 +65,15 @@ export class Losses {
     // In a large cluster, another order is worth trying only where this one shows that room is short.
     const mayDiffer =
       hit.size > 1 && watched.some((set) => this.toRecover(set, outage) > 0) && (first.strands || simulation.isSmall);
-    const second = mayDiffer ? after(true, () => watched.map((set) => this.recoveryOf(set, outage))) : first.recoveries;
-    return new Map(
-      watched.map((set, at) => {
-        const [worse, better] = sortedBy([first.recoveries[at], second[at]], ({ recovered }) => [recovered]);
-        return [set, { ...better, atWorst: worse.recovered }];
-      }),
-    );
+    // Only the better order's cause is reported, so the other is not diagnosed.
+    const withSecondOrder = (set: PodSet, at: number): Recovery => {
+      const [known, recovered] = [first.recoveries[at], set.running.length];
+      return recovered > known.recovered
+        ? { ...this.recoveryOf(set, outage), atWorst: known.recovered }
+        : { ...known, atWorst: recovered };
+    };
+    const recoveries = mayDiffer ? after(true, () => watched.map(withSecondOrder)) : first.recoveries;
+    return new Map(watched.map((set, at) => [set, recoveries[at]]));
   }
 
   /** The replicas that have to be back after this kind of loss. */
@@ -80,13 +82,14 @@ export class Losses {
     return goal ? scaled(goal.replicas, set.wanted, Math.ceil) : 0;
   }
 
-  private recoveryOf(set: PodSet, outage: Outage): Omit<Recovery, 'atWorst'> {
+  private recoveryOf(set: PodSet, outage: Outage): Recovery {
     const recovered = set.running.length;
     const required = this.toRecover(set, outage);
     const pending = recovered < required && !isBarePod(set.workload) ? set.pending : undefined;
-    if (!pending) return { recovered };
+    if (!pending) return { recovered, atWorst: recovered };
     return {
       recovered,
+      atWorst: recovered,
       diagnosis: diagnose(pending, this.simulation),
       mayBeCured: recoversGivenLeeway(set, required, this.simulation),
     };
