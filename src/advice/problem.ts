@@ -1,6 +1,6 @@
 import { Evidence } from './evidence';
 import { Analysis, Outcome } from '../analysis/analysis';
-import { goalKey } from '../analysis/annotations';
+import { goalWithKey } from '../analysis/survival';
 import { CheckOptions } from '../api/options';
 import { GoalStatus } from '../api/report';
 import { Workload } from '../input/workload';
@@ -71,7 +71,7 @@ function pendingOf(
     case 'autoscale-pending':
       return scale && pending(scale.diagnosis, scale.maxReplicas - scale.placed);
     case 'outage-not-survived': {
-      const { report, recovery } = goals?.find(({ goal }) => goalKey(goal) === aspect) ?? {};
+      const { report, recovery } = goalWithKey(goals, aspect) ?? {};
       if (!report?.afterRescheduling || report.status !== GoalStatus.MISSED) return undefined;
       return pending(recovery?.diagnosis, report.required - report.recovered);
     }

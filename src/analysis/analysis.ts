@@ -18,7 +18,7 @@ import { Model } from '../input/model';
 import { isDaemon, Workload } from '../input/workload';
 import { memo, sortedBy } from '../kube/collections';
 import { Needs, Prover, Work } from '../proof/prover';
-import { STATIC_FILTERS } from '../scheduler/filters';
+import { passesStaticFilters } from '../scheduler/filters';
 import { rankOf } from '../scheduler/pod-info';
 import { PodSet } from '../simulation/pod-set';
 import { Simulation } from '../simulation/simulation';
@@ -202,7 +202,7 @@ function outcomeOf(
 function podsAskedBy(workload: Workload, { cluster }: Simulation): number {
   if (workload.status !== 'refused' || !isDaemon(workload)) return workload.replicas;
   const spec = withDaemonTolerations(workload.written);
-  return cluster.nodes.filter((node) => STATIC_FILTERS.every((filter) => filter.passes(spec, node))).length;
+  return cluster.nodes.filter((node) => passesStaticFilters(spec, node)).length;
 }
 
 /** Only what runs for good, and is all there to begin with, can be said to survive. */

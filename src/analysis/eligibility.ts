@@ -26,6 +26,11 @@ export interface NodeKind {
   readonly sizes: readonly Readonly<ResourceVector>[];
 }
 
+/** Nodes of one kind may differ in zone and in capacity type, so one does not stand for the rest. */
+export function nodesOf(kinds: readonly NodeKind[]): NodeInfo[] {
+  return kinds.flatMap(({ node, members }) => (members.length > 0 ? members : node));
+}
+
 /** Where a workload's labels, taints and size allow it, however full the nodes are. */
 export class Eligibility {
   /** Every kind of node that is in the cluster at rest. */

@@ -23,10 +23,8 @@ export function problemsOf(
   { simulation }: Sizing,
   today: Placement,
 ): string[] {
-  const idOf = (index: number | undefined) => {
-    const entry = inventory.entries.find((each) => each.index === index);
-    return workloads.find((each) => index !== undefined && each.index === index)?.id ?? entry?.name;
-  };
+  const idOf = (index: number | undefined) =>
+    workloads.find((each) => index !== undefined && each.index === index)?.id ?? inventory.at(index)?.name;
   const refusals = [...remarks.invalid, ...remarks.refused].map(({ index, message }) =>
     [idOf(index), message].filter(Boolean).join(': '),
   );

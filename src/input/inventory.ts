@@ -79,6 +79,7 @@ export class Inventory {
   private readonly namespacesByKind = new Map<string, Map<string, Entry[]>>();
   private readonly sortedByKind = new Map<string, Entry[]>();
   private readonly byKind: ReadonlyMap<string, Entry[]>;
+  private byIndex?: ReadonlyMap<number | undefined, Entry>;
 
   constructor(objects: readonly unknown[], options: InventoryOptions, remarks: Remarks) {
     const gatesShown = new Set<GateName>();
@@ -109,6 +110,12 @@ export class Inventory {
     this.entries = [...byIdentity.values()];
     this.hasPlaceholders = this.entries.some(({ placeholders }) => placeholders.length > 0);
     this.byKind = groupBy(this.entries, ({ groupKind }) => groupKind);
+  }
+
+  /** By its place in the input. An object that a later one replaces has none. */
+  public at(index: number | undefined): Entry | undefined {
+    this.byIndex ??= new Map(this.entries.map((entry) => [entry.index, entry]));
+    return this.byIndex.get(index);
   }
 
   /** By namespace and name. It includes those that the API server refuses. */

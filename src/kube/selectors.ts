@@ -102,12 +102,18 @@ export function podSelectsNode(spec: PodSpec, node: NamedLabels): boolean {
   return hasLabels(spec.nodeSelector, node.labels) && nodeSelectorMatches(requiredNodeAffinity(spec), node);
 }
 
-/** For each of a pod's node selector terms, all that it then requires of one label. */
-export function requirementsOn(key: string, spec: PodSpec): Requirement[][] {
+/** For each of a pod's node selector terms, all that it then requires of labels. With none, that is its node selector. */
+export function requirementsByTerm(spec: PodSpec): Requirement[][] {
   const selector = requirementsOf({ matchLabels: spec.nodeSelector });
-  return (requiredNodeAffinity(spec)?.nodeSelectorTerms ?? [{}]).map(({ matchExpressions = [] }) =>
-    [...selector, ...matchExpressions].filter((requirement) => requirement.key === key),
-  );
+  return (requiredNodeAffinity(spec)?.nodeSelectorTerms ?? [{}]).map(({ matchExpressions = [] }) => [
+    ...selector,
+    ...matchExpressions,
+  ]);
+}
+
+/** The same for one label. */
+export function requirementsOn(key: string, spec: PodSpec): Requirement[][] {
+  return requirementsByTerm(spec).map((all) => all.filter((requirement) => requirement.key === key));
 }
 
 /** In kubectl's selector syntax. */

@@ -2,12 +2,11 @@ import { Observation, Rule } from './rule';
 import { describeShortage, shortagesFor } from './shared/shortages';
 import { Analysis } from '../analysis/analysis';
 import { Severity } from '../api/finding';
-import { nodeFrom, SAMPLE_NAME } from '../autoscalers/offers';
+import { nodeFrom, Offer, SAMPLE_NAME } from '../autoscalers/offers';
 import { withDaemonTolerations } from '../input/admission/tolerations';
 import { Remark } from '../input/remarks';
 import { isDaemon, Workload } from '../input/workload';
-import { STATIC_FILTERS } from '../scheduler/filters';
-import { NodeTraits } from '../scheduler/node-info';
+import { passesStaticFilters } from '../scheduler/filters';
 
 export const admissionRefused: Rule = {
   id: 'admission-refused',
@@ -30,8 +29,7 @@ function unlessIdle(remark: Remark, analysis: Analysis): Observation {
 
 function suitsNewNode({ written }: Workload, { simulation: { groups, scaleUp } }: Analysis): boolean {
   const spec = withDaemonTolerations(written);
-  const suits = (node: NodeTraits) => STATIC_FILTERS.every((filter) => filter.passes(spec, node));
-  return groups
-    .flatMap((group) => scaleUp.catalog.of(group, { spec }))
-    .some((offer) => offer.machines.some((machine) => suits(nodeFrom(scaleUp.cluster, offer, machine, SAMPLE_NAME))));
+  const suits = (offer: Offer) =>
+    offer.machines.some((machine) => passesStaticFilters(spec, nodeFrom(scaleUp.cluster, offer, machine, SAMPLE_NAME)));
+  return groups.flatMap((group) => scaleUp.catalog.of(group, { spec })).some(suits);
 }

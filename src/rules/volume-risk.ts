@@ -1,6 +1,7 @@
 import { Observation, Rule } from './rule';
 import { isLanding } from './shared/nodes';
 import { Analysis, Outcome } from '../analysis/analysis';
+import { nodesOf } from '../analysis/eligibility';
 import { rollingPace } from '../analysis/rollout/strategy';
 import { claimField, claimsOf, ClaimUse } from '../input/claims';
 import { Workload } from '../input/workload';
@@ -65,9 +66,7 @@ function isProvisionedAtOnce({ spec, storageClass, volume }: Claim): boolean {
 /** The class is the cause, so it is reported once, on the first workload that uses it. */
 function boundBlindly(storageClass: StorageClass, all: readonly Use[], analysis: Analysis): Observation | undefined {
   const allowed = allowedTopologiesOf(storageClass);
-  const nodes = analysis.eligibility.everyKind
-    .flatMap(({ node, members }) => (members.length > 0 ? members : [node]))
-    .filter((node) => nodeSelectorMatches(allowed, node));
+  const nodes = nodesOf(analysis.eligibility.everyKind).filter((node) => nodeSelectorMatches(allowed, node));
   const isLocal = reachOf(all[0].claim.spec, storageClass) === 'node';
   const places = isLocal ? nodes.length : new Set(nodes.flatMap(({ zone }) => zone ?? [])).size;
   const uses = isLocal ? usesThatMindTheNode(all, nodes, analysis) : all;

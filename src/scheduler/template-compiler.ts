@@ -1,5 +1,5 @@
 import type { DeviceLedger } from './devices/ledger';
-import { STATIC_FILTERS } from './filters';
+import { passesStaticFilters } from './filters';
 import { ClassTest } from './node-classes';
 import { NodeInfo } from './node-info';
 import { AffinityRule, PodSource, PodTemplate, SchedulingRules, SpreadRule } from './pod-info';
@@ -102,10 +102,7 @@ export class TemplateCompiler {
     const withoutAffinity = memo(
       this.nodeTests,
       key,
-      () =>
-        new ClassTest((node) =>
-          STATIC_FILTERS.every((filter) => filter.passes({ nodeName, nodeSelector, tolerations, profile }, node)),
-        ),
+      () => new ClassTest((node) => passesStaticFilters({ nodeName, nodeSelector, tolerations, profile }, node)),
     );
     const affinity = requiredNodeAffinity(spec);
     if (!affinity) return withoutAffinity;

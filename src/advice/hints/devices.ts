@@ -1,6 +1,5 @@
 import { NearMiss } from './near-miss';
 import { DeviceClaim } from '../../input/devices/claims';
-import { Entry } from '../../input/inventory';
 import { alternativesOf, DEVICE_GROUP, ResourceClaim, ResourceClaimTemplate } from '../../kube/devices';
 import { parseField } from '../../kube/objects';
 import { listed } from '../../kube/wording';
@@ -57,7 +56,7 @@ function claimNameMisses(problem: WorkloadProblem): NearMiss[] {
 
 function classNameMisses(problem: WorkloadProblem, { index, isShared, title }: DeviceClaim): NearMiss[] {
   const { inventory } = problem.analysis.model;
-  const entry: Entry | undefined = inventory.entries.find((each) => each.index === index);
+  const entry = inventory.at(index);
   const spec = isShared ? (entry?.object as ResourceClaim)?.spec : (entry?.object as ResourceClaimTemplate)?.spec?.spec;
   const classes = inventory.all(`DeviceClass.${DEVICE_GROUP}`).map(({ name }) => name);
   return (spec?.devices?.requests ?? []).flatMap((request, at) =>

@@ -1,4 +1,4 @@
-import { goalKey } from '../../analysis/annotations';
+import { goalWithKey } from '../../analysis/survival';
 import { GoalStatus, Outage } from '../../api/report';
 import { isDaemon } from '../../input/workload';
 import { sortedBy, sum } from '../../kube/collections';
@@ -27,7 +27,7 @@ export function shortfallOf(problem: WorkloadProblem): string[] {
   // The room that is counted here is that at rest, which says nothing of what a scenario has shut off.
   if (outcome?.lockout) return [];
   if (!pending) {
-    const missed = outcome?.goals?.find(({ goal }) => goalKey(goal) === finding.aspect)?.report;
+    const missed = goalWithKey(outcome?.goals, finding.aspect)?.report;
     if (finding.rule !== 'outage-not-survived' || missed?.status !== GoalStatus.MISSED) return [];
     const short = missed.required - (missed.afterRescheduling ? missed.recovered : missed.running);
     const lost = missed.outage === Outage.SPOT ? 'spot capacity' : `${missed.outage} ${missed.worstLoss}`;

@@ -10,7 +10,7 @@ import { secondsUntilEviction } from '../../kube/taints';
 import { Prover } from '../../proof/prover';
 import { PodSet } from '../../simulation/pod-set';
 import { Simulation } from '../../simulation/simulation';
-import { Goal } from '../annotations';
+import { Goal, goalKey } from '../annotations';
 import { CONDITION_EFFECTS } from '../scenario/events';
 
 export interface GoalOutcome {
@@ -18,6 +18,14 @@ export interface GoalOutcome {
   /** Undefined if none of its nodes has a zone, so that there is no zone to lose. */
   readonly report?: GoalReport;
   readonly recovery?: Recovery;
+}
+
+/** @param key A `goalKey`, which a finding about the goal has as its aspect. */
+export function goalWithKey(
+  goals: readonly GoalOutcome[] | undefined,
+  key: string | undefined,
+): GoalOutcome | undefined {
+  return goals?.find(({ goal }) => goalKey(goal) === key);
 }
 
 /**

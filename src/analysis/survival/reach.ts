@@ -2,7 +2,7 @@ import { Outage } from '../../api/report';
 import { sum } from '../../kube/collections';
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../../kube/labels';
 import { NodeInfo } from '../../scheduler/node-info';
-import { NodeKind } from '../eligibility';
+import { NodeKind, nodesOf } from '../eligibility';
 import { isSpot } from '../scenario/events';
 
 /** An outage that takes any one of several like domains, so that spread is the cure. */
@@ -18,11 +18,6 @@ export const OUTAGE_KEYS: Readonly<Record<DomainOutage, string>> = {
 export function domainOf(node: NodeInfo, outage: Outage): string | undefined {
   if (outage === Outage.SPOT) return isSpot(node) ? Outage.SPOT : undefined;
   return outage === Outage.ZONE ? node.zone : node.name;
-}
-
-/** Nodes of one kind may differ in zone and in capacity type, so one does not stand for the rest. */
-export function nodesOf(kinds: readonly NodeKind[]): NodeInfo[] {
-  return kinds.flatMap(({ node, members }) => (members.length > 0 ? members : node));
 }
 
 /** How many zones or nodes these kinds of node come to, once their pools have grown as far as they may. */

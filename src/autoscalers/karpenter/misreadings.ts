@@ -4,7 +4,7 @@
  */
 
 import { groupBy } from '../../kube/collections';
-import { requiredNodeAffinity, requirementsOf } from '../../kube/selectors';
+import { requirementsByTerm } from '../../kube/selectors';
 import { PodSpec, Requirement } from '../../kube/types';
 import { isEmpty, ValueSet, valuesMeeting } from '../../kube/value-set';
 import { NodeRecipe } from '../../scheduler/node-group';
@@ -23,15 +23,13 @@ export interface Misreading {
 const WELL_KNOWN = /(kubernetes\.io|k8s\.io|k8s\.aws|karpenter\.sh|amazonaws\.com|azure\.com)\//;
 
 export function misreadingsOf(spec: PodSpec): Misreading[] {
-  const terms = requiredNodeAffinity(spec)?.nodeSelectorTerms ?? [];
-  return terms.flatMap(({ matchExpressions }, term) => {
-    const all = requirementsOf({ matchLabels: spec.nodeSelector, matchExpressions });
-    return [...groupBy(all, ({ key }) => key)].flatMap(([key, written]) => {
+  return requirementsByTerm(spec).flatMap((all, term) =>
+    [...groupBy(all, ({ key }) => key)].flatMap(([key, written]) => {
       const values = valuesMeeting(written);
       const isMisread = !values.mayBeAbsent && (isEmpty(values) || (values.complement && values.values.size > 0));
       return isMisread ? [{ key, term, written, values, others: all.filter((each) => each.key !== key) }] : [];
-    });
-  });
+    }),
+  );
 }
 
 /** Karpenter makes up a value for a custom label that the pool does not mention, so the pod lands after all. */

@@ -1,8 +1,7 @@
 import { isSame } from './compare';
 import { placementFieldsChanged } from './placement-fields';
 import { Analysis } from '../../analysis/analysis';
-import { goalKey } from '../../analysis/annotations';
-import { GoalOutcome } from '../../analysis/survival';
+import { GoalOutcome, goalWithKey } from '../../analysis/survival';
 import { GoalStatus } from '../../api/report';
 import { Model } from '../../input/model';
 import { Workload } from '../../input/workload';
@@ -22,7 +21,7 @@ export class Chance {
   /** Whether a goal is left to luck on both sides, with the workload, the goal and the cluster all as they were. */
   public decides(workload: Workload | undefined, key: string | undefined): boolean {
     const [earlier, later] = [this.before, this.after].map((analysis) => analysis.outcomeOf(workload));
-    const [old, fresh] = [earlier, later].map((outcome) => outcome?.goals?.find(({ goal }) => goalKey(goal) === key));
+    const [old, fresh] = [earlier, later].map((outcome) => goalWithKey(outcome?.goals, key));
     return (
       isLeftToLuck(old) &&
       isLeftToLuck(fresh) &&

@@ -70,7 +70,7 @@ function fits(text: string, [first, ...rest]: readonly string[]): boolean {
   return text.startsWith(first) && text.slice(end).endsWith(last);
 }
 
-export function mayShareNamespace(one: Entry, other: Entry): Condition {
+function mayShareNamespace(one: Entry, other: Entry): Condition {
   if ([one, other].some(({ groupKind }) => CLUSTER_SCOPED.has(groupKind))) return [];
   return mayEqual(spellingIn(one, NAMESPACE)(one.namespace), spellingIn(other, NAMESPACE)(other.namespace));
 }

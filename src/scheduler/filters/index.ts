@@ -13,9 +13,15 @@ import { taintToleration } from './taint-toleration';
 import { volumeBinding } from './volume-binding';
 import { volumeRestrictions } from './volume-restrictions';
 import { volumeZone } from './volume-zone';
+import { PodSpec } from '../../kube/types';
+import { NodeTraits } from '../node-info';
 
 /** In upstream's order, static filters first: a node reports only the first one that it fails. */
 export const STATIC_FILTERS: readonly StaticFilter[] = [nodeUnschedulable, nodeName, taintToleration, nodeAffinity];
+
+export function passesStaticFilters(spec: PodSpec, node: NodeTraits): boolean {
+  return STATIC_FILTERS.every((filter) => filter.passes(spec, node));
+}
 
 export const VOLUME_FILTERS: readonly Filter[] = [volumeRestrictions, nodeVolumeLimits, volumeBinding, volumeZone];
 

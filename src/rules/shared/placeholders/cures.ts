@@ -147,9 +147,8 @@ function volumeMayExist(found: Case, { spec, storageClass }: Claim, holder: Entr
 /** That each term of its required pod affinity selects a pod. */
 export function mayTarget({ workload, entry, analysis: { model } }: Case): Condition {
   const asked = spellingIn(entry, /^metadata\.namespace$|\.podAffinity\./);
-  const entries = new Map<number | undefined, Entry>(model.inventory.entries.map((each) => [each.index, each]));
   const mayMatch = ({ requirements, namespaces, namespaceSelector }: PodQuery, other: Workload): Condition => {
-    const holder = entries.get(other.index);
+    const holder = model.inventory.at(other.index);
     if (!holder || !requirements) return undefined;
     const home = spellingIn(holder, NAMESPACE);
     const homeLabels = { ...model.namespaces.get(other.namespace), [NAMESPACE_NAME_LABEL]: other.namespace };

@@ -6,8 +6,9 @@
 
 import { Case, claimsMayBind, daemonMayAvoid, mayFind, mayScale, mayTarget, nodeMayMatch, queueMayOpen } from './cures';
 import { Analysis } from '../../../analysis/analysis';
-import { goalKey } from '../../../analysis/annotations';
-import { domainOf, nodesOf, reachableDomains } from '../../../analysis/survival/reach';
+import { nodesOf } from '../../../analysis/eligibility';
+import { goalWithKey } from '../../../analysis/survival';
+import { domainOf, reachableDomains } from '../../../analysis/survival/reach';
 import { Severity } from '../../../api/finding';
 import { Outage } from '../../../api/report';
 import { AnyRuleId } from '../../../api/rule-ids';
@@ -62,12 +63,13 @@ export function allowingForPlaceholders(
   workload: Workload,
   analysis: Analysis,
 ): Observation {
-  const entry = analysis.model.inventory.entries.find(({ index }) => index === workload.index);
+  const entry = analysis.model.inventory.at(workload.index);
   const outcome = analysis.outcomeOf(workload);
   if (!entry || !outcome) return observation;
-  const causes = causesOf(observation, rule, workload, analysis);
+  const found = { observation, workload, entry, outcome, analysis };
+  const causes = causesOf(rule, found);
   const doubts = DEPENDENCES.filter(([cause]) => causes.some((each) => cause.test(each))).flatMap(
-    ([, cure]) => cure({ observation, workload, entry, outcome, analysis }) ?? [],
+    ([, cure]) => cure(found) ?? [],
   );
   if (doubts.length === 0) return observation;
   const texts = [...new Set(doubts)].sort();
@@ -80,9 +82,10 @@ export function allowingForPlaceholders(
 }
 
 /** The rule and the field; and for pods that are short at rest, the filters and the scopes of quotas that stop them. */
-function causesOf({ field, proved, isCrowdedOut }: Observation, rule: string, workload: Workload, analysis: Analysis) {
+function causesOf(rule: string, { observation, workload, outcome, analysis }: Case): string[] {
+  const { field, proved, isCrowdedOut } = observation;
   const { workloads, inventory } = analysis.model;
-  const shortage = proved === undefined ? undefined : analysis.outcomeOf(workload)?.shortage;
+  const shortage = proved === undefined ? undefined : outcome.shortage;
   const scopes = (shortage?.diagnosis.quota ? inventory.accepted<ResourceQuota>('ResourceQuota') : [])
     .filter(({ name, namespace }) => namespace === workload.namespace && isCharged(workload, name))
     .flatMap(({ object: { spec } }) => [
@@ -118,7 +121,7 @@ function strategyMayYield({ entry, workload }: Case): Condition {
 /** Stand-ins leave a pod every node that a value could, so no value gives it more domains than it has now. */
 function goalMayBeMet(found: Case): Condition {
   const { observation, entry, outcome, analysis } = found;
-  const { report } = outcome.goals!.find(({ goal }) => goalKey(goal) === observation.aspect)!;
+  const { report } = goalWithKey(outcome.goals, observation.aspect)!;
   const { outage, required, afterRescheduling } = report!;
   const kinds = analysis.eligibility.of(outcome.set!);
   const isSpot = outage === Outage.SPOT;
